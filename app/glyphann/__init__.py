@@ -1,0 +1,1 @@
+"""Glyphann learns shapes and characters from a few pictures, and recognises them."""

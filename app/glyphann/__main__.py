@@ -1,0 +1,16 @@
+"""The `glyphann` command."""
+
+import os
+
+
+def main() -> None:
+    # The arrays are small: thread pools only cost start-up time and CPU. This must precede NumPy's import.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    from glyphann.cli.app import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

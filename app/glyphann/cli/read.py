@@ -1,0 +1,5 @@
+"""The `read` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""The user's folder: samples, models, history and jobs."""

@@ -1,0 +1,41 @@
+"""Every limit on input, each set above what people really bring."""
+
+MB = 1024 * 1024
+
+# Pictures
+PICTURE_BYTES = 50 * MB  # one picture, and the body of a recognition request
+PICTURE_PIXELS = 200_000_000  # the largest phone sensors
+BATCH_ITEMS = 10_000
+
+# Archives and collections
+UPLOAD_BYTES = 1024 * MB  # a zip, PDF or set of files sent to an admin route
+ZIP_ENTRIES = 200_000
+ZIP_UNPACKED_BYTES = 4096 * MB
+SHEET_MARKS = 500  # marks cut from one photo of a sheet
+
+# Models
+LABEL_LENGTH = 60  # characters
+NAME_LENGTH = 60  # characters in the name of a model or project
+CLASSES = 2_000
+HIDDEN_NEURONS = 2_048
+EFFORT = 100  # times the default amount of training
+MODEL_BYTES = 200 * MB
+
+# The service
+QUEUED_JOBS = 32
+HISTORY_VERSIONS = 20  # earlier versions kept for each model
+KEPT_JOBS = 200  # finished jobs whose reports and logs are kept
+
+# Pages
+DOCUMENT_PAGES = 5_000  # pages of a PDF or frames of a TIFF
+REQUEST_PAGES = 100  # pages read by one request
+PAGE_PIXELS = 100_000_000  # A3 at 600 dpi is 70 million
+PAGE_MARKS = 200_000  # separate blots of ink on a page
+TRANSCRIPT_CHARACTERS = 100_000  # for one page
+
+# The lab
+LAB_LETTERS = 100
+LAB_LETTER_PIXELS = 1_024
+LAB_HIDDEN_NEURONS = 256
+LAB_TRIALS = 10_000
+LAB_ALPHABET_BYTES = 1 * MB

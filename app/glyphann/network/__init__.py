@@ -1,0 +1,1 @@
+"""FANN networks: the file format, the forward pass and libfann."""

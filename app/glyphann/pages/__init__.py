@@ -1,0 +1,1 @@
+"""The page reader: from a scan to text."""

@@ -1,0 +1,1 @@
+"""From samples to a model, and how good that model is."""

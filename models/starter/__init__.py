@@ -1,0 +1,1 @@
+"""The starter models, shipped as package data."""

@@ -1,0 +1,1 @@
+"""The starter samples, shipped as package data."""
