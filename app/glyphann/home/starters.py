@@ -1,0 +1,40 @@
+"""The models and samples that come with Glyphann, as a home sees them."""
+
+import secrets
+import shutil
+
+from glyphann import shipped
+from glyphann.files import UNFINISHED, sync_folder, write_whole
+from glyphann.home import locks
+from glyphann.home.layout import DEFAULT_MODEL, Home
+from glyphann.network.model import Model
+
+WITH_SAMPLES = DEFAULT_MODEL  # the one starter whose samples are shipped too
+
+
+def starter_name(model: Model) -> str | None:
+    """The name of the starter that this model is an unchanged copy of."""
+    for path in shipped.starter_models().glob("*.ann"):
+        if path.stat().st_size == len(model.data) and path.read_bytes() == model.data:
+            return path.stem
+    return None
+
+
+def lay_out(home: Home) -> None:
+    """Give a new home teach/base and models/base.ann. A `base` that the user made is left as it is."""
+    own, folder = home.model_path(WITH_SAMPLES), home.samples_folder(WITH_SAMPLES)
+    starter = (shipped.starter_models() / own.name).read_bytes()
+    with locks.editing(home, WITH_SAMPLES):
+        if own.exists() and own.read_bytes() != starter:
+            return
+        if not folder.exists():
+            draft = folder.with_name(UNFINISHED + secrets.token_hex(8))
+            try:
+                for sample in shipped.starter_samples():
+                    write_whole(draft / sample.parent.name / sample.name, sample.read_bytes())
+                draft.rename(folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+            sync_folder(folder.parent)
+        if not own.exists():
+            write_whole(own, starter)
