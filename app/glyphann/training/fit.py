@@ -19,14 +19,17 @@ Batch = tuple[Floats, Floats]
 MOMENTUM = 0.9
 VARIANCE_MEMORY = 0.99
 WARM_UP = 0.03  # the share of the steps over which the rate rises, so that early steps kill no neurons
+DECAY_EVERY = 4  # steps; the extra decay is too slight to be worth a pass over the weights each time
 REPORTS = 50  # progress reports in one training
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schedule:
     steps: int
     rate: float = 0.01  # falls to 0
     decay: float = 0.03
+    # More decay for each hidden weight (inputs, hidden), where some weights are less wanted than others.
+    extra_decay: Floats | None = None
 
 
 def targets(classes: Ints, count: int, smoothing: float = 0.02) -> Floats:
@@ -77,6 +80,8 @@ def fit(start: Relu, batches: Iterator[Batch], schedule: Schedule, progress: Pro
                 if value.ndim == 2:
                     value *= 1 - rate * schedule.decay
                 value -= _adam(slope, mean, variance, step, rate)
+            if schedule.extra_decay is not None and step % DECAY_EVERY == 0:
+                values[0] /= 1 + DECAY_EVERY * rate * schedule.extra_decay
             if step % every == 0:
                 loss = -float((wanted * np.log(probabilities + 1e-9)).sum()) / len(wanted)
                 progress(Step("Training", done, loss))

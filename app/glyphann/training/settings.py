@@ -8,9 +8,9 @@ from msgspec import Meta
 
 from glyphann import limits
 from glyphann.errors import BadInput
+from glyphann.imaging.framing import Framing
 
 Trainer = Literal["numpy", "incremental", "rprop", "quickprop"]
-FramingName = Literal["upright", "slanted", "any-angle", "whole", "plain", "plain-inverted"]
 AUTO = "auto"
 
 
@@ -20,7 +20,7 @@ class Settings:
     trainer: Trainer | None = None
     learning_rate: Annotated[float, Meta(gt=0, le=10)] | None = None
     effort: Annotated[float, Meta(gt=0, le=limits.EFFORT)] | None = None  # times the usual training
-    framing: FramingName | None = None
+    framing: Framing | None = None
     rotation: Annotated[float, Meta(ge=0, le=180)] | None = None  # degrees each way
     distortion: Annotated[float, Meta(ge=0, le=3)] | None = None  # times the usual strength
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None

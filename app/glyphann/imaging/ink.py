@@ -1,0 +1,95 @@
+"""Ink on an even ground: how far each pixel is from the ground's colour, whichever is the darker."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from glyphann.arrays import Ints, Pixels
+
+FAINTEST = 6  # grey levels; less than this is rounding or compression, not ink
+FLAT = 0.12  # a ground is flat while it strays by less than this share of the ink's contrast
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    amount: Pixels  # (rows, columns); 0 is bare ground
+    noise: float  # what bare ground may reach
+
+
+def strongest_channel(pixels: Pixels) -> Pixels:
+    if pixels.ndim == 2:
+        return pixels
+    red, green, blue = cv2.split(pixels)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def rim(pixels: Pixels) -> Pixels:
+    """The outermost pixels, as (count,) or (count, 3)."""
+    rows, columns = pixels.shape[:2]
+    return pixels.reshape(rows * columns, *pixels.shape[2:]).take(_rim_places(rows, columns), axis=0)
+
+
+def on_bare_rim(pixels: Pixels) -> Ink | None:
+    """The ink of a picture whose rim is all ground, or None where something else reaches the rim."""
+    edge = np.sort(rim(pixels), axis=0, kind="stable")
+    ground = edge[len(edge) // 2]
+    amount = _distance(pixels, ground)
+    stray = int(max(np.maximum(ground - edge[0], edge[-1] - ground).flat))
+    peak = cv2.minMaxLoc(amount)[1]
+    if stray > 2 * FLAT * peak and peak >= FAINTEST:
+        return None
+    return Ink(amount, stray)
+
+
+def of_two_tones(pixels: Pixels) -> Ink | None:
+    """The ink of a picture that is cropped into its mark, or None where the ground is not flat."""
+    grey = _one_channel(pixels)
+    _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    if not 0 < cv2.countNonZero(light) < light.size:
+        return None
+    dark = 1 - light
+    # Seen as if the ink were light, the ground is the lower tone.
+    values, ground = (grey, dark) if _inkiness(light) > _inkiness(dark) else (255 - grey, light)
+    levels = np.sort(values[ground.view(bool)], kind="stable")
+    low, middle = int(levels[len(levels) // 20]), int(levels[len(levels) * 2 // 5])
+    amount = np.maximum(values, middle) - np.uint8(middle)
+    if middle - low > FLAT * int(amount.max()):
+        return None
+    return Ink(amount, 1.5 * (middle - low))
+
+
+def _inkiness(tone: Pixels) -> float:
+    """How much one tone (1 on 0) looks like the mark and not the ground.
+
+    Ink keeps off the rim, is thinner, and is in fewer pieces than the ground that it divides. The weights
+    come from a logistic fit to tightly cropped letters, digits and shapes.
+    """
+    edge = rim(tone)
+    thickness = int(cv2.distanceTransform(tone, cv2.DIST_L1, 3, dstType=cv2.CV_8U).max())
+    pieces = min(cv2.connectedComponents(tone)[0] - 1, 4)
+    return -4.2 * int(edge.sum()) / len(edge) - 0.9 * math.log(thickness + 1) - 4.4 * math.log(pieces)
+
+
+def _one_channel(pixels: Pixels) -> Pixels:
+    """Grey, or else the colour channel that varies much more than grey does."""
+    if pixels.ndim == 2:
+        return pixels
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    spreads = cv2.meanStdDev(pixels)[1].ravel()
+    if spreads.max() < 2 * cv2.meanStdDev(grey)[1].item():
+        return grey
+    return cv2.extractChannel(pixels, int(spreads.argmax()))
+
+
+def _distance(pixels: Pixels, colour: Pixels) -> Pixels:
+    scalar = (*colour.tolist(), 0) if pixels.ndim == 3 else (int(colour), 0, 0, 0)
+    return strongest_channel(cv2.absdiff(pixels, scalar))  # type: ignore[call-overload]
+
+
+@lru_cache(maxsize=64)
+def _rim_places(rows: int, columns: int) -> Ints:
+    across, down = np.arange(columns), np.arange(1, rows - 1) * columns
+    return np.concatenate([across, down, down + columns - 1, across + (rows - 1) * columns])
