@@ -48,7 +48,8 @@ def publish_taught(
             _keep_file(home, name, foundation)
         if report:
             write_record(_path(home, name, model.version, "report"), report)
-        _serve(home, name, model, _describe(model, datetime.now(UTC), foundation and foundation.version))
+        version = _describe(model, datetime.now(UTC), foundation.version if foundation else None)
+        _serve(home, name, model, version)
 
 
 def roll_back(home: Home, name: str, version: str) -> None:

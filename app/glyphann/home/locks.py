@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -15,6 +16,23 @@ POLL_SECONDS = 0.2  # how soon a training that waits its turn can be cancelled
 def lock(home: Home, name: str) -> BaseFileLock:
     """The lock of that name. The thread that holds it may take it again."""
     return FileLock(home.state / "locks" / f"{name}.lock", is_singleton=True)
+
+
+def hold(path: Path) -> BaseFileLock:
+    """A lock, taken already, that any thread may release. It shows others that its holder is alive."""
+    held = FileLock(path, thread_local=False)
+    held.acquire()
+    return held
+
+
+def is_held(path: Path) -> bool:
+    if not path.exists():
+        return False
+    try:
+        with FileLock(path, blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def editing(home: Home, model: str) -> BaseFileLock:

@@ -40,7 +40,7 @@ def teach(
         if source:
             found, parent, known = entries(source), None, []
         else:
-            found = _own_samples(home, name)
+            found = own_samples(home, name)
             parent = None if fresh or not current else _parent(home, name, current, found)
             known = list(class_folders(home, name))
         model, report = learn(
@@ -69,7 +69,7 @@ def _parent(home: Home, name: str, current: Model, found: list[Entry]) -> Model 
     return history.foundation_of(home, name, current) or (current if only_corrections else None)
 
 
-def _own_samples(home: Home, name: str) -> list[Entry]:
+def own_samples(home: Home, name: str) -> list[Entry]:
     folder = home.samples_folder(name)
     strays = stray_class_folders(home)
     if strays and (name == DEFAULT_MODEL or not class_folders(home, name)):

@@ -1,0 +1,44 @@
+"""Puts the service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache, partial
+
+from fastapi import FastAPI
+
+from glyphann.home.layout import Home
+from glyphann.web import catalogue, form, jobs, monitoring, problems, recognition, reference, site
+from glyphann.web.guard import Guard
+from glyphann.web.service import Service
+
+PUBLIC = (recognition.router, form.router, catalogue.router, monitoring.router, reference.router)
+ADMIN = (jobs.router,)
+
+
+def create_app(home: Home, *, token: str | None, log: bool = False) -> FastAPI:
+    """The service for a home. With no token it is read-only: it has no admin routes and writes nothing."""
+    service = Service(home, read_only=token is None)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.close()
+
+    app = FastAPI(
+        title="Glyphann",
+        summary="Learns shapes and characters from a few pictures, and recognises them.",
+        version=catalogue.release(),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,  # a redirect would lose a proxy's path prefix
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys((*problems.EXPECTED, Exception), problems.handle),
+    )
+    app.state.service = service
+    for router in (*PUBLIC, *(ADMIN if token else ()), site.page_router(read_only=service.read_only)):
+        app.include_router(router)
+    app.mount("/static", site.Assets())
+    app.openapi = cache(partial(reference.describe, app))  # type: ignore[method-assign]
+    app.add_middleware(Guard, token=token)
+    app.add_middleware(monitoring.Monitor, log=log)
+    return app

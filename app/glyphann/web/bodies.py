@@ -1,0 +1,210 @@
+"""Reading a request's body within the limits on size and time: as `file` parts, or as the file itself."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from python_multipart import MultipartParser
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import parse_options_header
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+from glyphann import limits
+from glyphann.errors import BadInput, Busy, TooLarge
+from glyphann.home.staging import staging
+from glyphann.web.service import service_of
+
+FILE = "file"
+SMALL_BYTES = 256 * 1024  # a body of this size is let in however many large ones are waiting
+NO_FILE = "No file came. Send it as the multipart field `file`, or as the body itself."
+
+
+@dataclass(frozen=True)
+class Part:
+    field: str
+    name: str  # the file name that the client gave, or ""
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str  # the file name that the client gave, which may hold folders; never use it as a path
+    path: Path
+
+
+async def read_body(request: Request, limit: int, write: Callable[[bytes], object]) -> None:
+    """Pass each piece of the body to `write`."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal():
+        _check_size(int(declared), limit)
+    clock = asyncio.get_running_loop().time
+    size, start, more = 0, clock(), True
+    while more:
+        deadline = min(clock(), start + size / limits.SLOWEST_UPLOAD) + limits.STALL_SECONDS
+        try:
+            async with asyncio.timeout_at(deadline):
+                message = await request.receive()
+        except TimeoutError:
+            detail = f"The upload stalled for {limits.STALL_SECONDS} s, or is too slow. Send it again."
+            raise HTTPException(408, detail, {"Connection": "close"}) from None
+        if message["type"] != "http.request":
+            raise ClientDisconnect
+        piece, more = message.get("body", b""), message.get("more_body", False)
+        size += len(piece)
+        _check_size(size, limit)
+        write(piece)
+
+
+@asynccontextmanager
+async def parts_in_memory(request: Request, *, most: int = limits.BATCH_ITEMS) -> AsyncIterator[list[Part]]:
+    """Every field of a body of up to PICTURE_BYTES. They count against the worker's memory in the block."""
+    service, held = service_of(request), 0
+    buffers: list[tuple[str, str, io.BytesIO]] = []
+
+    def begin(field: str, name: str) -> Callable[[bytes], object]:
+        buffers.append((field, name, io.BytesIO()))
+        return buffers[-1][2].write
+
+    def write(piece: bytes) -> None:
+        nonlocal held
+        held += len(piece)
+        service.waiting_bytes += len(piece)
+        if held > SMALL_BYTES and service.waiting_bytes > limits.WAITING_BYTES:
+            raise Busy("Too many large uploads are waiting. Try again in a moment.")
+        splitter.write(piece)
+
+    try:
+        splitter = _Splitter(request, begin, most)
+        await read_body(request, limits.PICTURE_BYTES, write)
+        splitter.finish()
+        yield [Part(field, name, buffer.getvalue()) for field, name, buffer in buffers]
+    finally:
+        service.waiting_bytes -= held
+        buffers.clear()
+
+
+def files_of(parts: list[Part]) -> list[Part]:
+    files = [part for part in parts if part.field == FILE]
+    if not files:
+        raise BadInput(NO_FILE)
+    return files
+
+
+def only_file(parts: list[Part]) -> Part:
+    files = files_of(parts)
+    if len(files) > 1:
+        raise BadInput(f"{len(files)} files came, and this route takes one. See /recognize/batch.")
+    return files[0]
+
+
+@asynccontextmanager
+async def files_on_disk(request: Request) -> AsyncIterator[list[Upload]]:
+    """The files of a body of up to UPLOAD_BYTES, in one folder that is removed when the block ends."""
+    uploads: list[Upload] = []
+    file: BinaryIO = io.BytesIO()
+
+    def begin(field: str, name: str) -> Callable[[bytes], object]:
+        nonlocal file
+        file.close()
+        if field != FILE:
+            return lambda piece: None
+        uploads.append(Upload(name, folder / str(len(uploads))))
+        file = uploads[-1].path.open("xb")
+        return file.write
+
+    with staging(service_of(request).home) as folder:
+        try:
+            splitter = _Splitter(request, begin, limits.UPLOAD_FILES)
+            await read_body(request, limits.UPLOAD_BYTES, splitter.write)
+            splitter.finish()
+        finally:
+            file.close()
+        if not uploads:
+            raise BadInput(NO_FILE)
+        yield uploads
+
+
+def file_body(description: str, *, many: bool = False) -> dict[str, Any]:
+    """The `openapi_extra` of a route that reads its files with this module."""
+    file = {"type": "string", "format": "binary"}
+    field = {"type": "array", "items": file, "minItems": 1} if many else file
+    form = {"type": "object", "properties": {FILE: field}, "required": [FILE]}
+    content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": file}}
+    return {"requestBody": {"required": True, "description": description, "content": content}}
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge(f"The request is over {limit // limits.MB} MB, the limit here. Send less at a time.")
+
+
+class _Splitter:
+    """Cuts a body into fields as it arrives. `begin(field, file_name)` says where each one's bytes go."""
+
+    def __init__(
+        self, request: Request, begin: Callable[[str, str], Callable[[bytes], object]], most: int
+    ) -> None:
+        self._begin, self._most, self._count = begin, most, 0
+        self._header = self._disposition = b""
+        kind, options = parse_options_header(request.headers.get("content-type"))
+        self._whole = kind.lower() != b"multipart/form-data"
+        self._parser: MultipartParser | None = None
+        if self._whole:
+            self._write = begin(FILE, "")
+            return
+        try:
+            self._parser = MultipartParser(
+                options[b"boundary"],
+                {
+                    "on_header_field": self._add_to_header,
+                    "on_header_value": self._add_to_header,
+                    "on_header_end": self._end_header,
+                    "on_headers_finished": self._begin_part,
+                    "on_part_data": lambda data, start, end: self._add_to_part(data[start:end]),
+                    "on_end": self._end,
+                },
+            )
+        except (KeyError, FormParserError):
+            raise BadInput(
+                "The Content-Type has no boundary. Let your HTTP client set that header."
+            ) from None
+
+    def write(self, piece: bytes) -> None:
+        try:
+            (self._parser.write if self._parser else self._write)(piece)
+        except FormParserError as error:
+            raise BadInput(f"The multipart body is damaged ({error}). Send it again.") from None
+
+    def finish(self) -> None:
+        self._parser = None  # it refers back to this object, and the cycle would hold the last part
+        if not self._whole:
+            raise BadInput("The multipart body is cut short. Send it again.")
+
+    def _add_to_header(self, data: bytes, start: int, end: int) -> None:
+        self._header += data[start:end]
+
+    def _end_header(self) -> None:
+        name = b"content-disposition"
+        if self._header[: len(name)].lower() == name:
+            self._disposition = self._header[len(name) :]
+        self._header = b""
+
+    def _begin_part(self) -> None:
+        self._count += 1
+        if self._count > self._most:
+            raise TooLarge(f"The request has over {self._most:,} parts. Send fewer at a time.")
+        options = parse_options_header(self._disposition)[1]
+        self._disposition = b""
+        field, name = (options.get(key, b"").decode(errors="replace") for key in (b"name", b"filename"))
+        self._write = self._begin(field, name)
+
+    def _add_to_part(self, piece: bytes) -> None:
+        self._write(piece)
+
+    def _end(self) -> None:
+        self._whole = True
