@@ -1,0 +1,56 @@
+"""Telling text from what else is on a page: rules, frames, dark borders and pictures."""
+
+import cv2
+import numpy as np
+
+from glyphann.arrays import Ints, Mask
+from glyphann.pages.blots import Blots
+
+# Lengths are in letter sizes.
+LARGEST_LETTER = 9.0
+LONGEST_DASH = 7.0
+STRAIGHT = 3.0  # ink that runs straight for this long is a rule
+DRAWING_SHARE = 0.3  # of the small blots' ink: with more crooked lines than this, a frame holds a picture
+
+
+def sort_out(blots: Blots) -> tuple[Mask, Ints]:
+    """Which blots may be text, and the boxes of the pictures."""
+    size = blots.letter_size
+    widths, heights = (blots.boxes[:, 2:] - blots.boxes[:, :2]).T / size
+    thickness = blots.areas / size**2 / np.maximum(widths, heights)
+    rules = ((widths > LONGEST_DASH) & (thickness < 0.3) & (heights < 0.7 + widths / 40)) | (
+        (heights > STRAIGHT) & (heights > 12 * widths)
+    )
+    large = (heights > LARGEST_LETTER) | ((widths > LARGEST_LETTER) & (heights > 4))
+    text = ~rules & ~large
+    pictures = [box for box in blots.boxes[large & ~rules] if _holds_picture(blots, box, text)]
+    return text, np.array(pictures, np.intp).reshape(-1, 4)
+
+
+def within(boxes: Ints, areas: Ints) -> Mask:
+    """Whether the centre of each box lies in any of the areas."""
+    x, y = (boxes[:, :2] + boxes[:, 2:]).T / 2
+    inside = np.zeros(len(boxes), bool)
+    for left, top, right, bottom in areas.tolist():
+        inside |= (left <= x) & (x < right) & (top <= y) & (y < bottom)
+    return inside
+
+
+def _holds_picture(blots: Blots, box: Ints, text: Mask) -> bool:
+    """A frame, a table or a dark border has only straight rules in its middle. A picture has more."""
+    margin = (box[2:] - box[:2]) // 8
+    middle = np.concatenate([box[:2] + margin, box[2:] - margin])
+    left, top, right, bottom = middle
+    runs = ~text[blots.owners] & (blots.x >= left) & (blots.x < right)
+    runs &= (blots.bottom > top) & (blots.top < bottom)
+    if not runs.any():
+        return False
+    clipped = blots.top[runs].clip(top), blots.bottom[runs].clip(None, bottom)
+    ink = Blots(blots.x[runs], *clipped, np.array([0, runs.sum()])).picture()[0]
+    length = int(STRAIGHT * blots.letter_size)
+    across, down, solid = (
+        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        for shape in ((1, length), (length, 1), (length // 4 + 1,) * 2)
+    )
+    drawn = cv2.countNonZero(cv2.max(cv2.subtract(ink, cv2.max(across, down)), solid))
+    return bool(drawn > DRAWING_SHARE * blots.areas[text & within(blots.boxes, middle[None])].sum())

@@ -1,0 +1,128 @@
+"""From the chosen glyphs of each line to the words, lines and paragraphs of a page."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphann.arrays import Floats, Ints
+from glyphann.pages.layout import Layout, TextLine
+from glyphann.pages.ragged import enclosing, starts_of
+from glyphann.pages.result import Box, Glyph, Line, Page, Word
+
+DOUBTFUL = 0.7  # a glyph with less confidence is worth a look
+# Older printers set a thin space within these, which nobody types.
+CLOSING = re.compile(r"[,;:!?”)\]]+[.,’]*|\.[”’)]+")
+OPENING = re.compile(r"[“‘„(\[]+")
+# Lengths are in x-heights.
+INDENT = 1.2
+SHORT_LINE = 6.0  # a line that ends so far before its neighbours ends a paragraph
+PARAGRAPH_LEADING = 1.45  # times the page's usual
+
+
+@dataclass(frozen=True, eq=False)
+class ReadLine:
+    """In the pixels of the clean page."""
+
+    line: TextLine  # with the x-height that read best
+    labels: list[str]
+    boxes: Ints  # left, top, right, bottom
+    confidences: Floats
+    spaced: list[bool]  # whether a space comes before each glyph
+
+
+def compose(layout: Layout, read: Sequence[ReadLine], file: str, number: int) -> Page:
+    page = layout.page
+    read = _with_initials(read)
+    lines = []
+    if read:
+        boxes = page.to_original(np.concatenate([line.boxes for line in read]))
+        sureness = np.concatenate([line.confidences for line in read]).astype(float).round(3)
+        labels = [label for line in read for label in line.labels]
+        glyphs = list(map(Glyph, labels, _boxes(boxes), sureness.tolist(), (sureness < DOUBTFUL).tolist()))
+        line_starts = starts_of(np.array([len(line.labels) for line in read]))
+        firsts = [
+            [start + at for at in _word_starts(line)]
+            for start, line in zip(line_starts.tolist(), read, strict=False)
+        ]
+        starts = np.array([*(at for line in firsts for at in line), len(glyphs)])
+        least = np.minimum.reduceat(sureness, starts[:-1]).tolist()
+        words = (
+            Word(_joined(labels[a:b]), box, low, low < DOUBTFUL, tuple(glyphs[a:b]))
+            for a, b, box, low in zip(
+                starts.tolist(), starts[1:].tolist(), _boxes(enclosing(boxes, starts)), least, strict=False
+            )
+        )
+        for line, own, box, paragraph in zip(
+            read, firsts, _boxes(enclosing(boxes, line_starts)), _paragraphs(read), strict=True
+        ):
+            members = tuple(next(words) for _ in own)
+            text = " ".join(word.text for word in members)
+            lines.append(Line(text, box, round(float(line.confidences.mean()), 3), paragraph, members))
+    text = "".join(
+        ("" if not index else "\n" if line.paragraph == lines[index - 1].paragraph else "\n\n") + line.text
+        for index, line in enumerate(lines)
+    )
+    confidence = round(float(sureness.mean()), 3) if read else 0.0
+    return Page(
+        file, number, text, page.width, page.height, confidence, page.threshold, page.angle, tuple(lines)
+    )
+
+
+def _boxes(corners: Ints) -> list[Box]:
+    return list(map(tuple, np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).tolist()))
+
+
+def _joined(labels: Sequence[str]) -> str:
+    return unicodedata.normalize("NFC", "".join(labels))
+
+
+def _with_initials(read: Sequence[ReadLine]) -> list[ReadLine]:
+    """A large initial belongs to the line that it begins."""
+    lines: list[ReadLine] = []
+    for line in read:
+        if lines and lines[-1].line.initial and lines[-1].line.block == line.line.block:
+            initial = lines.pop()
+            line = ReadLine(
+                line.line,
+                initial.labels + line.labels,
+                np.vstack([initial.boxes, line.boxes]),
+                np.append(initial.confidences, line.confidences),
+                initial.spaced + line.spaced,
+            )
+        lines.append(line)
+    return lines
+
+
+def _word_starts(line: ReadLine) -> list[int]:
+    starts = [at for at, spaced in enumerate(line.spaced) if spaced or not at]
+    texts = ["".join(line.labels[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+    return [0] + [
+        start
+        for start, before, text in zip(starts[1:], texts, texts[1:], strict=False)
+        if not CLOSING.fullmatch(text) and not OPENING.fullmatch(before)
+    ]
+
+
+def _paragraphs(read: Sequence[ReadLine]) -> list[int]:
+    """The number of each line's paragraph, by indents, short lines, leading and size."""
+    left, right, foot, unit, block = np.array(
+        [(r.boxes[0, 0], r.boxes[-1, 2], np.median(r.line.rows), r.line.x_height, r.line.block) for r in read]
+    ).T
+    if len(read) == 1:
+        return [0]
+    leading = np.diff(foot) / unit[1:]
+    indented = np.diff(left) > INDENT * unit[1:]
+    # Under a hanging indent, it is the line that sticks out which starts the paragraph.
+    indented[:-1] &= (np.diff(left)[1:] < -INDENT * unit[2:]) | (
+        np.abs(np.diff(right))[1:] > SHORT_LINE * unit[2:]
+    )
+    # In ragged text a line is short only if the next one's first word would have fitted.
+    first_word = np.array([r.boxes[[*r.spaced[1:], True].index(True), 2] - r.boxes[0, 0] for r in read])
+    widest = np.array([right[block == number].max() for number in block])
+    short = (widest - right)[:-1] > first_word[1:] + SHORT_LINE * unit[1:]
+    apart = (leading > PARAGRAPH_LEADING * np.median(leading)) | (np.diff(block) != 0)
+    resized = np.abs(np.diff(np.log(unit))) > 0.2
+    return list(starts_of(indented | short | apart | resized).tolist())
