@@ -3,9 +3,10 @@
 import io
 import math
 import os
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -33,6 +34,9 @@ TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+
+GIANT = 16_000_000  # pixels; larger pictures are decoded one at a time, to bound memory
+_ONE_GIANT = threading.Lock()
 
 pillow_heif.register_heif_opener(thumbnails=False)
 # Pillow refuses twice this number. It warns of sizes and of damaged metadata that are handled here.
@@ -92,7 +96,7 @@ def open_image(data: bytes | BinaryIO) -> Image.Image:
 def decode(image: Image.Image, *, side: int | None = None, size: tuple[int, int] | None = None) -> Picture:
     """The pixels of an image's current frame. `size` is its size before any draft reduction."""
     _check_size(image)
-    with _decoding():
+    with _ONE_GIANT if math.prod(image.size) > GIANT else nullcontext(), _decoding():
         stored = image.size
         image.load()
         width, height = size if size and image.size == stored else image.size

@@ -84,10 +84,10 @@ def frame_picture(grey: Pixels, framing: Framing) -> Pixels:
 def _without_lighting(grey: Pixels) -> Pixels:
     """Local detail at an even contrast; 128 is flat."""
     values = grey.astype(np.float32)
-    detail = cv2.GaussianBlur(values, (0, 0), 0.6) - cv2.GaussianBlur(values, (0, 0), 3)
+    detail = cv2.GaussianBlur(values, (0, 0), 0.8) - cv2.GaussianBlur(values, (0, 0), 2)
     local = cv2.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), 5))
-    detail /= local + 0.3 * local.mean() + 0.1
-    return (128 + 64 * detail).clip(0, 255).astype(np.uint8)
+    detail /= local + 0.05 * local.mean() + 0.1
+    return np.asarray(128 + 120 * np.tanh(0.8 * detail), np.uint8)
 
 
 def reduced(masters: Pixels) -> Pixels:

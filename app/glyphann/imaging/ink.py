@@ -11,12 +11,15 @@ from glyphann.arrays import Ints, Pixels
 
 FAINTEST = 6  # grey levels; less than this is rounding or compression, not ink
 FLAT = 0.12  # a ground is flat while it strays by less than this share of the ink's contrast
+EDGE = 0.3  # ink rises by this share of its contrast across three pixels
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Ink:
     amount: Pixels  # (rows, columns); 0 is bare ground
     noise: float  # what bare ground may reach
+    ruling: float = 0  # the strength of the paper's lines, which have been taken out
 
 
 def strongest_channel(pixels: Pixels) -> Pixels:
@@ -24,6 +27,11 @@ def strongest_channel(pixels: Pixels) -> Pixels:
         return pixels
     red, green, blue = cv2.split(pixels)
     return cv2.max(cv2.max(red, green), blue)
+
+
+def quantile(values: Pixels, share: float) -> int:
+    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).ravel().cumsum()
+    return int(np.searchsorted(counts, share * counts[-1]))
 
 
 def rim(pixels: Pixels) -> Pixels:
@@ -39,7 +47,7 @@ def on_bare_rim(pixels: Pixels) -> Ink | None:
     amount = _distance(pixels, ground)
     stray = int(max(np.maximum(ground - edge[0], edge[-1] - ground).flat))
     peak = cv2.minMaxLoc(amount)[1]
-    if stray > 2 * FLAT * peak and peak >= FAINTEST:
+    if stray > FLAT * peak and peak >= FAINTEST:
         return None
     return Ink(amount, stray)
 
@@ -56,9 +64,19 @@ def of_two_tones(pixels: Pixels) -> Ink | None:
     levels = np.sort(values[ground.view(bool)], kind="stable")
     low, middle = int(levels[len(levels) // 20]), int(levels[len(levels) * 2 // 5])
     amount = np.maximum(values, middle) - np.uint8(middle)
-    if middle - low > FLAT * int(amount.max()):
+    contrast = int(amount.max())
+    if middle - low > FLAT * contrast or _edge(grey, light) < EDGE * contrast:
         return None
     return Ink(amount, 1.5 * (middle - low))
+
+
+def _edge(grey: Pixels, light: Pixels) -> float:
+    """The rise between the two tones. Uneven light also splits into two, but with no edge between them."""
+    step = max(grey.shape) // 64 + 1
+    slope, border = (
+        cv2.morphologyEx(plane[::step, ::step], cv2.MORPH_GRADIENT, NEIGHBOURS) for plane in (grey, light)
+    )
+    return cv2.mean(slope, border)[0]
 
 
 def _inkiness(tone: Pixels) -> float:

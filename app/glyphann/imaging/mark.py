@@ -5,19 +5,23 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from glyphann.arrays import Pixels
-from glyphann.imaging.ink import FAINTEST, Ink, of_two_tones, on_bare_rim
+from glyphann.arrays import Mask, Pixels
+from glyphann.imaging.ink import FAINTEST, NEIGHBOURS, Ink, of_two_tones, on_bare_rim
 from glyphann.imaging.paper import ink_on_paper
-from glyphann.imaging.parts import find_parts, main_mark
+from glyphann.imaging.parts import Parts, find_parts, main_mark
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 
 SCENE = 100  # pixels; a smaller picture is a crop, with no room for a table or ruled lines
+GRAINY = 3  # grey levels of noise on the rim, from which a picture counts as a photo
 FRINGE = 0.15  # ink weaker than this share of the mark's contrast is blur or compression
 CLEAR = 1.8  # a mark is this many times stronger than the ground's noise
-SPECK = 0.035  # in a photo, a lone blot smaller than this share of the picture is dirt
+SPECK = 0.025  # in a photo, a lone blot smaller than this share of the picture is dirt
+FAINT = 70  # grey levels; so is a larger one that is fainter than this in proportion
+OUTSKIRTS = 0.15  # of a photo, on each side: what comes in from the rim and stays there is no mark
+SHARP = 0.3  # ink rises by this share of its strength across three pixels; the corner of a shadow does not
 SHEET = 0.15  # a blot that covers this share of the picture may be a sheet of paper
-PEN = 8  # a sheet or a table is at least this many times thicker than the strokes on the paper
+PEN = 5  # a sheet or a table is at least this many times thicker than the strokes on the paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,77 +46,97 @@ def find_mark(pixels: Pixels) -> Mark | None:
     The ground is taken to be flat where it can be, which is quick and keeps filled shapes of any size.
     """
     rows, columns = pixels.shape[:2]
-    ink = on_bare_rim(pixels)
-    bare_rim = ink is not None
-    ink = ink or of_two_tones(pixels)
-    flat = _isolate(ink) if ink else None
-    if ink and (flat is None or max(rows, columns) < SCENE):
+    scene = max(rows, columns) >= SCENE
+    bare = on_bare_rim(pixels)
+    ink = bare or of_two_tones(pixels)
+    photo = scene and (ink is None or ink.noise >= GRAINY)
+    flat = _isolate(ink, photo=photo and bare is not None) if ink else None
+    if ink and (not scene or (bare and not (flat and could_be_sheet(flat, pixels)))):
         return flat
-    if flat and bare_rim and not could_be_sheet(flat.ink, rows * columns):
-        return flat
 
-    ink, ruled = ink_on_paper(pixels)
-    drawn = _isolate(ink, photo=max(rows, columns) >= SCENE)
-    if flat is None or ruled:
+    ink = ink_on_paper(pixels)
+    drawn = _isolate(ink, photo=scene)
+    if flat is None or ink.ruling:
         return drawn
-    if drawn and drawn.sides_reached(rows, columns) == (0, 0) and _is_written_on(flat, drawn, ink):
-        return drawn
-    # What lies solid along one side of the picture, or fills a corner, is a table or a shadow.
-    aside = flat.sides_reached(rows, columns) in ((2, 1), (1, 2), (1, 1))
-    return drawn if aside and cv2.countNonZero(flat.ink) > 0.4 * flat.ink.size else flat
+    sides = flat.sides_reached(rows, columns)
+    if drawn and drawn.sides_reached(rows, columns) == (0, 0):
+        broad = sides != (0, 0) or flat.thickness() > 0.1 * max(rows, columns)
+        if broad and _is_written_on(flat, drawn, ink):
+            return drawn
+    if sides == (0, 0):
+        return None if photo and _is_empty_sheet(flat, rows * columns) else flat
+    # A mark that is cropped tight reaches opposite sides. A table lies along one, or round the edge of a photo.
+    along_one = sides not in ((2, 2), (2, 0), (0, 2)) and cv2.countNonZero(flat.ink) > 0.4 * flat.ink.size
+    return drawn if along_one or (photo and max(rows, columns) > 3 * SCENE) else flat
 
 
-def could_be_sheet(ink: Pixels, area: int) -> bool:
-    """Whether what stands out from the rim of a picture of that area is large and solid."""
-    inked = cv2.countNonZero(ink)
-    if inked <= SHEET * area:
+def could_be_sheet(blot: Mark, pixels: Pixels) -> bool:
+    """Whether what stands out from the rim of a picture is large, solid and lighter, as paper is on a table."""
+    x, y, width, height = blot.box
+    if cv2.countNonZero(blot.ink) <= max(SHEET * len(pixels) * pixels.shape[1], width * height / 2):
         return False
-    _, _, width, height = cv2.boundingRect(ink)
-    return inked > width * height / 2 and max(width, height) >= SCENE
+    colour = cv2.mean(pixels[y : y + height, x : x + width], blot.ink)[: 1 if pixels.ndim == 2 else 3]
+    return bool(min(colour) > pixels[0].mean())
 
 
 def _is_written_on(surface: Mark, writing: Mark, ink: Ink) -> bool:
     """Whether `writing` is fine, clear strokes, beside which `surface` can only be paper or a table."""
     x, y, width, height = writing.box
-    clear = ink.amount[y : y + height, x : x + width].max() > 3 * ink.noise
-    sparse = cv2.countNonZero(writing.ink) < writing.ink.size / 2 or max(width, height) > 4 * min(
-        width, height
-    )
+    clear = ink.amount[y : y + height, x : x + width].max() > max(3 * ink.noise, 40)
     smaller = width * height < 0.8 * surface.ink.size
-    return bool(clear and sparse and smaller and surface.thickness() > PEN * writing.thickness() / 2)
+    return bool(clear and smaller and surface.thickness() > PEN * writing.thickness())
 
 
-def _isolate(ink: Ink, *, photo: bool = False) -> Mark | None:
+def _is_empty_sheet(blot: Mark, area: int) -> bool:
+    _, (long, short), _ = cv2.minAreaRect(cv2.findNonZero(blot.ink))
+    return cv2.countNonZero(blot.ink) > max(0.92 * long * short, 2 * SHEET * area)
+
+
+def _isolate(ink: Ink, *, photo: bool) -> Mark | None:
     amount = ink.amount
     peak = cv2.minMaxLoc(amount)[1]
-    if peak < max(FAINTEST, CLEAR * ink.noise):
+    least = max(FAINTEST, CLEAR * ink.noise)
+    if peak < least:
         return None
     # In a photo the strongest ink may be a speck, so the first cut is lower.
     inked = cv2.threshold(amount, max(ink.noise, FRINGE * peak / (1 + photo)), 1, cv2.THRESH_BINARY)[1]
-    outlines = cv2.findContours(inked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if len(outlines) == 1 and not photo:
+    outlines = () if photo else cv2.findContours(inked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if len(outlines) == 1:
         x, y, width, height = cv2.boundingRect(outlines[0])
         amount = amount[y : y + height, x : x + width]
     else:
         parts = find_parts(amount, inked)
-        eligible = parts.strengths >= max(FAINTEST, CLEAR * ink.noise)
+        eligible = parts.strengths >= least
         if photo:
-            # What comes in from the rim is the surroundings, unless it is most of what there is.
-            inner = eligible & ~parts.touch_rim()
-            sizes = (parts.boxes[:, 2:] - parts.boxes[:, :2]).max(axis=1)
-            if (inner & (sizes > 2 * SPECK * max(amount.shape))).any():
-                eligible = inner
+            eligible = _drawn_by_hand(parts, eligible, ink)
+        if not eligible.any():
+            return None
         chosen = main_mark(parts, eligible)
         x, y, right, bottom = parts.box_of(chosen)
         width, height = right - x, bottom - y
-        if photo and _is_dirt(parts.boxes[chosen], max(amount.shape)):
-            return None
-        amount = (amount * parts.pixels_of(chosen))[y:bottom, x:right]
+        window = np.s_[y:bottom, x:right]
+        amount = amount[window] * np.concatenate([[False], chosen]).take(parts.numbers[window])
         peak = float(parts.strengths[chosen][parts.masses[chosen].argmax()])
     floor = max(ink.noise, FRINGE * peak)
-    above = cv2.subtract(amount, (floor, 0, 0, 0))  # type: ignore[call-overload]
+    above = cv2.subtract(amount, np.full_like(amount, floor))
     return Mark(cv2.convertScaleAbs(above, alpha=255 / max(peak - floor, 1)), (x, y, width, height))
 
 
-def _is_dirt(boxes: Pixels, side: int) -> bool:
-    return bool((boxes[:, 2:] - boxes[:, :2]).max() < SPECK * side)
+def _drawn_by_hand(parts: Parts, eligible: Mask, ink: Ink) -> Mask:
+    """Of the parts in a photo, those that may belong to a mark; none if the paper is empty."""
+    size = np.array(ink.amount.shape[::-1])
+    near, far = parts.boxes[:, :2], parts.boxes[:, 2:]
+    outlying = ((far < OUTSKIRTS * size) | (near > (1 - OUTSKIRTS) * size)).any(axis=1)
+    slopes = parts.largest(cv2.morphologyEx(ink.amount, cv2.MORPH_GRADIENT, NEIGHBOURS))
+    touching = parts.touch_rim()
+    eligible = eligible & ~(touching & outlying) & (slopes >= np.maximum(SHARP * parts.strengths, ink.noise))
+    # Ruling leaves scraps: as faint as it is, and as thin.
+    thin = parts.masses < 3 * parts.strengths * parts.sizes
+    scraps = thin & (parts.strengths < 2 * ink.ruling) & ((far - near).min(axis=1) < 4 + 0.2 * parts.sizes)
+    # The fainter a blot is, the larger it must be to count as a mark by itself.
+    telling = (
+        eligible & ~scraps & (parts.sizes >= SPECK * size.max() * np.maximum(FAINT / parts.strengths, 1))
+    )
+    if (telling & ~touching & (parts.sizes > 3 * SPECK * size.max())).any():
+        eligible &= ~touching
+    return eligible & ~(scraps & (outlying | (parts.sizes > size.max() / 4))) if telling.any() else telling

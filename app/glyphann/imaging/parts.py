@@ -20,8 +20,13 @@ class Parts:
     masses: Floats  # the sum of each part's ink
     strengths: Floats  # each part's darkest ink
 
-    def pixels_of(self, chosen: Mask) -> Mask:
-        return np.concatenate([[False], chosen]).take(self.numbers)
+    @property
+    def sizes(self) -> Ints:
+        return sizes_of(self.boxes)
+
+    def largest(self, values: Pixels) -> Floats:
+        """The largest of `values` within each part."""
+        return _largest(values, self.numbers, np.flatnonzero(self.numbers != 0), len(self.boxes))
 
     def box_of(self, chosen: Mask) -> tuple[int, int, int, int]:
         left, top = self.boxes[chosen, :2].min(axis=0).tolist()
@@ -37,12 +42,22 @@ class Parts:
 def find_parts(amount: Pixels, inked: Pixels) -> Parts:
     count, numbers, stats, _ = cv2.connectedComponentsWithStats(inked)
     places = np.flatnonzero(inked != 0)
-    owners, values = numbers.ravel()[places] - 1, amount.ravel()[places]
-    strengths = np.zeros(count - 1, np.uint8)
-    np.maximum.at(strengths, owners, values)
+    masses = np.bincount(numbers.take(places), amount.take(places), count)[1:]
     boxes = stats[1:, :4]
     boxes[:, 2:] += boxes[:, :2]
-    return Parts(numbers, boxes, np.bincount(owners, values, count - 1), strengths.astype(np.float32))
+    return Parts(numbers, boxes, masses, _largest(amount, numbers, places, count - 1))
+
+
+def _largest(values: Pixels, numbers: Ints, places: Ints, count: int) -> Floats:
+    largest = np.zeros(count + 1, np.uint8)
+    np.maximum.at(largest, numbers.take(places), values.take(places))
+    return largest[1:].astype(np.float32)
+
+
+def sizes_of(boxes: Ints) -> Ints:
+    """The longer side of each box."""
+    sizes: Ints = (boxes[..., 2:] - boxes[..., :2]).max(axis=-1)
+    return sizes
 
 
 def gaps(boxes: Ints, box: Ints) -> Floats:
@@ -54,7 +69,7 @@ def gaps(boxes: Ints, box: Ints) -> Floats:
 
 def main_mark(parts: Parts, eligible: Mask) -> Mask:
     """The parts of the most telling mark: the main part, and those that are near enough for their weight."""
-    sizes = (parts.boxes[:, 2:] - parts.boxes[:, :2]).max(axis=1)
+    sizes = parts.sizes
     # Length counts beside ink, so that a hairline drawing outweighs a blot.
     main = int((np.sqrt(parts.masses * parts.strengths) * sizes * eligible).argmax())
     eligible = eligible & (parts.strengths >= FAINT_PART * parts.strengths[main])
@@ -68,14 +83,17 @@ def main_mark(parts: Parts, eligible: Mask) -> Mask:
 
 
 def _gather(parts: Parts, main: int, eligible: Mask) -> Mask:
-    reach = np.minimum(REACH * np.sqrt(parts.masses / parts.masses[main]), LONGEST_REACH)
+    sizes = parts.sizes / parts.sizes[main]
+    reach = (REACH * np.minimum(np.sqrt(parts.masses / parts.masses[main]), 3 * sizes)).clip(
+        max=LONGEST_REACH
+    )
     chosen = np.arange(len(reach)) == main
     anchors = chosen.copy()
     # Only sizeable parts widen the search, or a trail of dust would lead it across the page.
-    sizeable = reach > 0.5
+    sizeable = (reach > 0.5) & (sizes > 0.2)
     while True:
         box = np.array(parts.box_of(anchors))
-        chosen |= eligible & (gaps(parts.boxes, box) <= reach * (box[2:] - box[:2]).max())
+        chosen |= eligible & (gaps(parts.boxes, box) <= reach * sizes_of(box))
         if not (chosen & sizeable & ~anchors).any():
             return chosen
         anchors |= chosen & sizeable

@@ -1,16 +1,15 @@
 """Cutting a photo of a sheet into its marks."""
 
-import cv2
 import numpy as np
 
 from glyphann import limits
 from glyphann.arrays import Ints
 from glyphann.errors import TooLarge
 from glyphann.imaging.decode import Source, read_picture
-from glyphann.imaging.ink import FAINTEST, on_bare_rim
-from glyphann.imaging.mark import CLEAR, FRINGE, Box, could_be_sheet
+from glyphann.imaging.ink import FAINTEST, on_bare_rim, quantile
+from glyphann.imaging.mark import CLEAR, FRINGE, SHEET, Box
 from glyphann.imaging.paper import ink_on_paper
-from glyphann.imaging.parts import FAINT_PART, find_parts, gaps
+from glyphann.imaging.parts import FAINT_PART, find_parts, gaps, sizes_of
 from glyphann.imaging.sight import scaled_box
 
 SHEET_SIDE = 900  # pixels at which a sheet is searched
@@ -24,16 +23,15 @@ def find_marks(source: Source) -> list[Box]:
     """A crop around each mark, row by row, in the pixels of the upright picture."""
     picture = read_picture(source, side=SHEET_SIDE)
     ink = on_bare_rim(picture.pixels)
-    if ink is None or could_be_sheet(
-        cv2.compare(ink.amount, 2.0 * ink.noise + FAINTEST, cv2.CMP_GT), ink.amount.size
-    ):  # type: ignore[call-overload]
-        ink, _ = ink_on_paper(picture.pixels)
+    # Against a table, the whole sheet would be one blot.
+    if ink is None or quantile(ink.amount, 1 - SHEET) > max(ink.noise, FAINTEST):
+        ink = ink_on_paper(picture.pixels)
     level = max(ink.noise, FRINGE * int(ink.amount.max()), FAINTEST - 1)
     parts = find_parts(ink.amount, (ink.amount > level).view(np.uint8))
     kept = (parts.strengths >= CLEAR * ink.noise) & ~parts.touch_rim()
     if not kept.any():
         return []
-    sizes = (parts.boxes[:, 2:] - parts.boxes[:, :2]).max(axis=1)
+    sizes = sizes_of(parts.boxes)
     # By ink, the usual part is a mark, however much dust there is.
     usual, strength = (
         np.quantile(values[kept], 0.5, weights=parts.masses[kept], method="inverted_cdf")
@@ -57,7 +55,7 @@ def _joined(boxes: Ints, usual: float) -> Ints:
     for box in boxes[1:]:
         unions = np.c_[np.minimum(marks[:, :2], box[:2]), np.maximum(marks[:, 2:], box[2:])]
         apart = gaps(marks, box)
-        grown, own = (unions[:, 2:] - unions[:, :2]).max(axis=1), (marks[:, 2:] - marks[:, :2]).max(axis=1)
+        grown, own = sizes_of(unions), sizes_of(marks)
         # Two flat bars lie farther apart than the parts of a letter, and still fill only one mark's room.
         fits = ((apart < JOINED * usual) & (grown < np.maximum(LARGEST * usual, 1.1 * own))) | (
             grown < 1.2 * usual
@@ -65,7 +63,7 @@ def _joined(boxes: Ints, usual: float) -> Ints:
         if fits.any():
             nearest = np.where(fits, apart, np.inf).argmin()
             marks[nearest] = unions[nearest]
-        elif (box[2:] - box[:2]).max() > DUST * usual:
+        elif sizes_of(box) > DUST * usual:
             marks = np.r_[marks, box[None]]
     return marks
 
@@ -73,7 +71,7 @@ def _joined(boxes: Ints, usual: float) -> Ints:
 def _in_rows(boxes: Ints) -> list[Ints]:
     """In reading order. A row is followed from mark to mark, so it may slope."""
     rows: list[list[Ints]] = []
-    reach = np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1))
+    reach = np.median(sizes_of(boxes))
     for box in boxes[boxes[:, 0].argsort(kind="stable")]:
         offsets = [abs(int(row[-1][1::2].sum() - box[1::2].sum())) / 2 for row in rows]
         if offsets and min(offsets) < 0.6 * reach:
@@ -85,7 +83,7 @@ def _in_rows(boxes: Ints) -> list[Ints]:
 
 def _with_margin(box: Ints, boxes: Ints, shape: tuple[int, ...]) -> Box:
     apart = gaps(boxes, box)
-    margin = int(min(MARGIN * (box[2:] - box[:2]).max() + 2, 0.7 * apart[apart > 0].min(initial=np.inf)))
+    margin = int(min(MARGIN * sizes_of(box) + 2, 0.7 * apart[apart > 0].min(initial=np.inf)))
     left, top = np.maximum(box[:2] - margin, 0).tolist()
     right, bottom = np.minimum(box[2:] + margin, shape[1::-1]).tolist()
     return left, top, right - left, bottom - top

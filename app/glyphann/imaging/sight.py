@@ -52,6 +52,14 @@ class Scene:
             return Sight(frame_mark(self._mark.ink, framing), self._mark.box) if self._mark else None
         return None if self._grey is None else Sight(frame_picture(self._grey, framing), self._whole)
 
+    @property
+    def stands_clear(self) -> bool:
+        """Whether there is a mark with ground all round it."""
+        if self._mark is None:
+            return False
+        (x, y, width, height), (_, _, columns, rows) = self._mark.box, self._whole
+        return min(x, y) > 0 and x + width < columns and y + height < rows
+
     def condense(self) -> None:
         """Work out all that any framing needs, about 2 kB, and let go of the picture."""
         _ = self._mark, self._grey, self.fingerprint

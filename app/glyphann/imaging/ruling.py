@@ -1,0 +1,91 @@
+"""Taking the lines of ruled or squared paper out of a photograph's ink."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from glyphann.arrays import Floats, Pixels
+from glyphann.imaging.ink import FAINTEST, quantile
+
+SMALLEST = 48  # pixels; a smaller picture shows no ruling
+PARALLEL = 5  # this many lines in one direction are ruling, even if they are as dark as the mark
+MANY = 8  # and this many are ruling even where they fade out
+FAINTER = 0.6  # a line is not part of the mark if it is weaker than this share of it
+CANDIDATES = 400  # the likeliest lines; squared paper has under 100
+
+
+@dataclass(frozen=True, eq=False)
+class _Line:
+    strength: float
+    angle: float
+    ends: Floats  # (2, 2)
+    coverage: float  # the share of the way across the sheet that is inked
+
+
+def without_ruling(amount: Pixels, sheet: Pixels) -> tuple[Pixels, float]:
+    """The ink without the thin straight lines that cross the sheet, and their strength, or 0 for none.
+
+    `sheet` is 0 where there is no paper. Darker ink that crosses the lines stays.
+    """
+    if min(amount.shape) < SMALLEST:
+        return amount, 0
+    level, peak = max(3 * quantile(amount, 0.7), FAINTEST), quantile(amount, 0.9995)
+    lines = _lines(cv2.dilate(amount, np.ones((2, 2), np.uint8))[::2, ::2], sheet[::2, ::2], level)
+    if not lines:
+        return amount, 0
+    angles = [line.angle for line in lines]
+    parallels = (np.abs(np.sin(np.subtract.outer(angles, angles))) < 0.15).sum(axis=1)
+    usual = float(np.median([line.strength for line in lines]))
+
+    def is_ruling(line: _Line, parallel: int) -> bool:
+        # A line that stops short of the rim may be the side of a drawn square, or chance among the mark's strokes.
+        if line.coverage > 0.9:
+            return line.strength < FAINTER * peak or parallels.max() >= PARALLEL
+        if parallel >= MANY:
+            return line.strength < 1.4 * usual
+        return line.strength < FAINTER * peak / 2 or (
+            parallels.max() >= MANY and line.strength < FAINTER * peak
+        )
+
+    lines = [line for line, parallel in zip(lines, parallels, strict=True) if is_ruling(line, parallel)]
+    ceiling = np.zeros_like(amount)
+    for line in sorted(lines, key=lambda line: line.strength):
+        start, end = (2 * line.ends + 0.5).round().astype(int).tolist()
+        cv2.line(ceiling, start, end, (min(1.35 * line.strength + level / 2, 255),), 7)
+    return amount * (amount > ceiling), usual if len(lines) > 2 else 0
+
+
+def _lines(half: Pixels, sheet: Pixels, level: int) -> list[_Line]:
+    thin = (half > level).view(np.uint8)
+    thin -= cv2.morphologyEx(thin, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    found = cv2.HoughLines(thin, 1, math.pi / 360, int(0.4 * min(thin.shape)))
+    if found is None or not len(found):
+        return []
+    distances, angles = found.reshape(len(found), -1)[:CANDIDATES, :2].T
+    along = np.arange(-math.hypot(*half.shape), math.hypot(*half.shape), 2, dtype=np.float32)
+    cos, sin = np.cos(angles)[:, None], np.sin(angles)[:, None]
+    x, y = distances[:, None] * cos - along * sin, distances[:, None] * sin + along * cos
+    inside = cv2.remap(sheet, x, y, cv2.INTER_NEAREST) > 0
+    samples = cv2.remap(cv2.dilate(half, np.ones((3, 3), np.uint8)), x, y, cv2.INTER_NEAREST)
+    inked = inside & (samples > level)
+    coverage = inked.sum(axis=1) / np.maximum(inside.sum(axis=1), 1)
+    claimed, lines = np.zeros_like(half), []
+    for number in np.flatnonzero(coverage > 0.5):
+        xs, ys = x[number, inside[number]], y[number, inside[number]]
+        if np.count_nonzero(claimed[ys.astype(int), xs.astype(int)]) > 0.6 * len(xs):
+            continue
+        values = np.sort(samples[number, inked[number]])
+        line = _Line(
+            float(values[len(values) * 2 // 5]), float(angles[number]), _ends(xs, ys), coverage[number]
+        )
+        start, end = line.ends.round().astype(int).tolist()
+        cv2.line(claimed, start, end, (1,), 5)
+        lines.append(line)
+    return lines
+
+
+def _ends(xs: Floats, ys: Floats) -> Floats:
+    ends = np.array([[xs[0], ys[0]], [xs[-1], ys[-1]]])
+    return ends + (ends - ends[::-1]) * 0.02
