@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 SHAPES = ("circle", "square", "triangle")
-EACH = 160
+EACH = 200
 SIDE = 64
 SUPERSAMPLED = 4
 
@@ -25,7 +25,7 @@ def strokes_of(shape: str, rng: np.random.Generator, *, care: float = 0) -> list
         if shape == "triangle":
             corners = np.array([[rng.uniform(-1.2, 1.2), -1], [1, 1], [-1, 1]])
         strokes = _sides(np.roll(corners, rng.integers(4), axis=0), slip, rng)
-    narrowness = rng.choice([rng.uniform(0.7, 1), rng.uniform(0.35, 0.7), rng.uniform(0.14, 0.35)])
+    narrowness = rng.choice([rng.uniform(0.7, 1), rng.uniform(0.35, 0.7), rng.uniform(0.12, 0.35)])
     angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.5 else rng.integers(4) * np.pi / 2
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     skew = np.array([[1, 0], [rng.normal(0, 0.06 * slip), max(narrowness, care)]])
@@ -41,25 +41,28 @@ def _ring(slip: float, rng: np.random.Generator) -> Stroke:
     radii = 1 + slip * (rng.normal(0, 0.1) * along + _wave(along, rng, 7) * 0.035)
     points = radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
     points[:, 1] *= 1 + slip * rng.normal(0, 0.12) * points[:, 0]  # egg-shaped
-    for end, inner in ((slice(0, 7), 7), (slice(-7, None), -8)):  # the pen lands or leaves at a tangent
-        away = np.abs(np.arange(80)[end] - inner % 80)[:, None] / 7
-        points[end] += away**2 * rng.normal(0, 0.09 * slip, 2)
+    for _ in range(2):  # the pen may land, and leave, along a tangent
+        points = points[::-1]
+        if rng.random() < 0.25 * slip:
+            points = np.r_[
+                points, points[-1] + np.arange(1, rng.integers(3, 11))[:, None] * (points[-1] - points[-2])
+            ]
     return points
 
 
 def _sides(corners: Stroke, slip: float, rng: np.random.Generator) -> list[Stroke]:
-    corners = corners + rng.normal(0, 0.09 * slip, corners.shape)
+    corners = corners + rng.normal(0, (0.11 if len(corners) == 4 else 0.09) * slip, corners.shape)
     along = np.linspace(0, 1, 20)[:, None]
     lifted = rng.random(len(corners)) < rng.choice([0, 0.3, 1], p=[0.55, 0.3, 0.15])
     strokes: list[Stroke] = []
     for number, (start, end) in enumerate(zip(corners, np.roll(corners, -1, axis=0), strict=True)):
         run = end - start
         if number == 0 or lifted[number]:  # a new stroke misses the corner, short or long
-            start = start + slip * (run * rng.normal(0, 0.08) + rng.normal(0, 0.05, 2))
+            start = start + slip * (run * rng.normal(0.02, 0.09) + rng.normal(0, 0.05, 2))
             strokes.append(np.empty((0, 2)))
         if number == len(corners) - 1 or lifted[number + 1]:
-            end = end + slip * (run * rng.normal(0, 0.1) + rng.normal(0, 0.06, 2))
-        bow = rng.normal(0, 0.035) * np.sin(np.pi * along) + 0.01 * _wave(along[:, 0], rng, 5)[:, None]
+            end = end + slip * (run * rng.laplace(0, 0.08) + rng.normal(0, 0.06, 2))
+        bow = rng.normal(0, 0.04) * np.sin(np.pi * along) + 0.01 * _wave(along[:, 0], rng, 5)[:, None]
         strokes[-1] = np.r_[strokes[-1], start + along * (end - start) + slip * bow * (-run[1], run[0])]
     rounding = 1 + 2 * int(slip * rng.uniform(0, 2.6))
     return [cv2.blur(stroke, (1, rounding), borderType=cv2.BORDER_REPLICATE) for stroke in strokes]

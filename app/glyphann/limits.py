@@ -22,6 +22,12 @@ EFFORT = 100  # times the default amount of training
 MODEL_BYTES = 200 * MB
 
 # The service
+UPLOAD_FILES = 10_000  # files in one request to an admin route
+JSON_BYTES = 16 * MB  # a JSON body
+WAITING_BYTES = 300 * MB  # bodies of recognition requests that one worker holds at once
+WAITING_REQUESTS = 64  # slow requests that wait their turn in one worker
+STALL_SECONDS = 30  # an upload that sends nothing for this long is dropped
+SLOWEST_UPLOAD = 4096  # bytes a second, on average
 QUEUED_JOBS = 32
 HISTORY_VERSIONS = 20  # earlier versions kept for each model
 KEPT_JOBS = 200  # finished jobs whose reports and logs are kept

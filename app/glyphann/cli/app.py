@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from glyphann.cli import lab, read, serve
+from glyphann.cli import exchange, lab, read, recognize, serve, train
 from glyphann.errors import GlyphannError
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (serve, read):
+for commands in (serve, train, recognize, read, exchange):
     app.add_typer(commands.app)
 app.add_typer(lab.app, name="lab")
 

@@ -40,3 +40,8 @@ def progress_bar() -> Iterator[Progress]:
 def print_json(value: object) -> None:
     """One line."""
     print(msgspec.json.encode(value).decode())
+
+
+def printable(name: str) -> str:
+    """A file name that cannot act on the terminal."""
+    return name if name.isprintable() else repr(name)

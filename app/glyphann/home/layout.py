@@ -18,6 +18,10 @@ NAME = re.compile(r"\w([\w .+-]*\w)?")
 def clean_name(text: str) -> str:
     """The name of a model or project, fit to be a file name on any system."""
     name = unicodedata.normalize("NFC", text)
+    if name.endswith(".ann"):
+        raise BadInput(
+            f"{text[:80]!r} is a file, and a name is needed here. Leave off the folder and the .ann."
+        )
     if not NAME.fullmatch(name) or RESERVED.fullmatch(name) or len(name) > limits.NAME_LENGTH:
         raise BadInput(
             f"{text[:80]!r} cannot be a name. Use up to {limits.NAME_LENGTH} letters and digits, "

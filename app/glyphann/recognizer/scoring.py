@@ -44,7 +44,10 @@ class Scorer:
         outputs = averaged = self._run(first)
         ranked = np.sort(outputs)
         if self._views and len(ranked) > 1 and ranked[-1] - ranked[-2] < CLEAR_LEAD:
-            further = self._network.run(inputs(self._views.of_one(master), self._framing))
+            rows = self._views.of_one(master)
+            if self._framing == "whole":  # light on dark must mean the same as dark on light
+                rows = np.concatenate([rows, 255 - rows])
+            further = self._network.run(inputs(rows, self._framing))
             averaged = (outputs + further.sum(axis=0)) / (1 + len(further))
         best = averaged.argmax()
         distances = self.templates.rms(master)[self.templates.classes == best]

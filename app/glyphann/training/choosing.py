@@ -19,15 +19,17 @@ from glyphann.training.settings import Settings
 TRIED = 400  # samples, or three of each class if that is more
 USUAL_ROTATION = 12.0  # degrees, as handwriting leans
 SOFTNESS = 0.06  # a lead of this share of the distance counts as nearly, not wholly, right
-MERGED = 0.33  # two classes are merged if they are confused this often (0.5 is guessing) ...
-SEPARABLE = 0.2  # ... and another candidate confuses them this much less
+MERGED = 0.3  # two classes are merged if they are confused this often (0.5 is guessing) ...
+SEPARABLE = 0.04  # ... while another candidate confuses them only this often
+CLUTTERED = 0.3  # the share of samples with no mark clear of the rim, from which the whole picture is tried
 
 
 @dataclass(frozen=True)
 class Candidate:
     framing: Framing
     rotation: float
-    handicap: float  # its error is multiplied by this, so that an unusual choice must be clearly better
+    handicap: float  # its error is multiplied by this, so that an unusual choice must be clearly better.
+    # Clutter troubles this test more than it does a network, so the whole picture is favoured.
 
 
 CANDIDATES = (
@@ -36,7 +38,7 @@ CANDIDATES = (
     Candidate("slanted", USUAL_ROTATION, 1.3),
     Candidate("slanted", 45, 1.4),
     Candidate("slanted", 180, 1.3),
-    Candidate("whole", USUAL_ROTATION / 2, 1.4),
+    Candidate("whole", USUAL_ROTATION / 2, 0.75),
 )
 WORDS: dict[Framing, str] = {
     "upright": "Each mark is centred, sized and straightened",
@@ -60,7 +62,7 @@ def choose(samples: Sequence[Sample], settings: Settings, rng: np.random.Generat
     # The fewer samples there are, the more of their variety must be made up.
     strength = np.interp(np.log(len(samples) / (classes.max() + 1)), np.log([5, 100, 5000]), [1.35, 1, 0.7])
     if best.framing not in MARK_FRAMINGS or best.framing == "any-angle":
-        strength *= 0.6
+        strength *= 0.7
     given = settings.distortion
     return Distortion(best.framing, best.rotation, round(float(strength), 2) if given is None else given)
 
@@ -82,12 +84,16 @@ def _best(
     ]
     order = rng.permutation(np.sort(distinct))
     tried = np.concatenate([order[classes[order] == number][:share] for number in np.unique(classes)])
-    trials = [_trial(candidate, [samples[i] for i in tried], classes[tried], rng) for candidate in candidates]
+    samples = [samples[i] for i in tried]
+    # Where the marks can be found, the rest of the picture could only mislead: by the paper, or the place on it.
+    if np.mean([not sample.scene.stands_clear for sample in samples]) < CLUTTERED:
+        candidates = [candidate for candidate in candidates if candidate.framing != "whole"] or candidates
+    trials = [_trial(candidate, samples, classes[tried], rng) for candidate in candidates]
     least = np.min([pairs for _, pairs in trials], axis=0)
 
     def cost(number: int) -> tuple[int, float]:
         error, pairs = trials[number]
-        merged = np.count_nonzero((pairs > MERGED) & (pairs > least + SEPARABLE) & (least < SEPARABLE))
+        merged = np.count_nonzero((pairs > MERGED) & (least < SEPARABLE))
         return merged, (error + 0.003) * candidates[number].handicap
 
     return candidates[min(range(len(candidates)), key=cost)]

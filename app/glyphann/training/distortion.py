@@ -7,15 +7,14 @@ import cv2
 import numpy as np
 
 from glyphann.arrays import Floats, Ints, Pixels
-from glyphann.imaging.framing import INPUTS, MARK_FRAMINGS, MASTER, Framing, inputs
+from glyphann.imaging.framing import INPUTS, MARK_FRAMINGS, MASTER, SIDE, Framing, inputs
 from glyphann.imaging.warps import random_warps
 
 BATCH = 256
 BANK = 2048  # ready-made warps and noise; each batch takes a run of them at a random place
 NOISE = 0.06  # on each input, at strength 1
-PEN_SHARE = 8  # one sample in this many gets a thicker pen, one a finer pen, and one is blurred
+FADING = 0.35  # how much the contrast of a whole picture varies from place to place, as a logarithm
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-PENS = (CROSS, CROSS, np.ones((3, 3), np.uint8), np.ones((1, 3), np.uint8), np.ones((3, 1), np.uint8))
 
 
 @dataclass(frozen=True)
@@ -39,22 +38,40 @@ def distorted(
     warps = random_warps(BANK + BATCH, distortion.strength, distortion.rotation, rng)
     noise = rng.standard_normal((BANK + BATCH, INPUTS), np.float32)
     noise *= NOISE * min(distortion.strength, 1)
+    fading = _fading(distortion.strength, rng) if distortion.framing == "whole" else None
     while True:
         for chosen in rng.choice(len(masters), (64, BATCH), p=chances):
-            warp, grain, pen = rng.integers((BANK, BANK, len(PENS))).tolist()
+            warp, grain = rng.integers(BANK, size=2).tolist()
             batch = masters.take(chosen, axis=0)
             if distortion.framing in MARK_FRAMINGS and distortion.strength:
-                _vary_pens(batch, PENS[pen])
+                _vary_pens(batch, 4 if distortion.framing == "any-angle" else 0, rng)
             rows = warps[warp : warp + BATCH].of_each(batch)
-            if distortion.framing == "whole":  # nothing has told ink from ground, so teach both ways
-                rows[::2] = 255 - rows[::2]
             values = inputs(rows, distortion.framing)
+            if fading is not None:
+                values -= 0.5
+                values *= fading[grain : grain + BATCH]
+                values += 0.5
             values += noise[grain : grain + BATCH]
             yield values, chosen
 
 
-def _vary_pens(masters: Pixels, pen: Pixels) -> None:
-    thick, fine, blurred = masters.reshape(PEN_SHARE, -1, MASTER)[:3]
-    cv2.dilate(thick, pen, dst=thick)
+def _vary_pens(masters: Pixels, smeared: int, rng: np.random.Generator) -> None:
+    """Of eight parts of the batch, one gets a thicker pen, one a finer pen, and one is blurred.
+
+    A narrow mark that is stretched to even proportions has its strokes smeared one way. So have `smeared` parts.
+    """
+    thick, fine, blurred, *rest = masters.reshape(8, -1, MASTER)
+    cv2.dilate(thick, CROSS, dst=thick)
     cv2.multiply(fine, fine, dst=fine, scale=1 / 255)
     cv2.blur(blurred, (3, 3), dst=blurred)
+    for part in rest[:smeared]:
+        x, y = rng.integers(-2, 3, 2).tolist()
+        cv2.dilate(part, cv2.line(np.zeros((5, 5), np.uint8), (2 - x, 2 - y), (2 + x, 2 + y), (1,)), dst=part)
+
+
+def _fading(strength: float, rng: np.random.Generator) -> Floats:
+    """Factors for a whole picture's contrast. Half are negative, as nothing has told ink from ground."""
+    fields = rng.standard_normal((BANK + BATCH, 4, 4), np.float32) * np.float32(FADING * min(strength, 1))
+    factors = np.exp([cv2.resize(field, (SIDE, SIDE)).ravel() for field in fields])
+    factors[::2] *= -1
+    return np.asarray(factors)

@@ -17,7 +17,7 @@ from glyphann.training.fit import Batch, Schedule, fit, random_weights, targets
 from glyphann.training.settings import Settings
 
 HIDDEN = 128
-RATE = 0.01
+RATE = 0.015
 STRANGER_SHARE = 0.1  # of each batch
 FIELD = 4.0  # pixels: the radius around its own spot that a hidden neuron is drawn to look at
 FANN_RATES = {"incremental": 0.1, "rprop": 0.7, "quickprop": 0.7}

@@ -1,0 +1,1 @@
+"""The archivist's desk: from scans to proofread text, with no transcript."""
