@@ -15,7 +15,7 @@ import httpx
 from playwright.sync_api import sync_playwright
 
 TOKEN = "token-of-the-tests"
-PATIENCE = 120  # seconds; only a hang ever takes this long
+PATIENCE = 60  # seconds; only a hang ever takes this long
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",

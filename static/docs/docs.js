@@ -10,9 +10,15 @@ setting.textContent = setting.textContent.replace(/http\S+/, () => new URL(".", 
 async function tryRoute(form) {
   const inputs = [...form.querySelectorAll("[data-place=query]")];
   const query = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
-  const path = form.dataset.path.slice(1).replace(/\{(\w+).*?\}/g, (_, name) => encodeURIComponent($(`[name=${name}]`, form).value));
+  const path = form.dataset.path
+    .slice(1)
+    .replace(/\{(\w+).*?\}/g, (_, name) => encodeURIComponent($(`[name=${name}]`, form).value));
   const [chooser, text] = [$("[type=file]", form), $("textarea", form)];
-  const options = { query, files: chooser && [...chooser.files], json: text ? JSON.parse(text.value) : undefined };
+  const options = {
+    query,
+    files: chooser && [...chooser.files],
+    json: text ? JSON.parse(text.value) : undefined,
+  };
   const response = await send(form.dataset.method, path, options);
   $("[role=status]", form).textContent = `${response.status} ${response.statusText}`;
   Object.assign($(".reply", form), { hidden: false, textContent: await readable(response) });

@@ -65,7 +65,9 @@ export async function download(path, query) {
 }
 
 async function transmit(method, path, { query = {}, json, files, form, signal }, token) {
-  const pairs = Object.entries(query).flatMap(([name, values]) => [values].flat().map((value) => [name, value]));
+  const pairs = Object.entries(query).flatMap(([name, values]) =>
+    [values].flat().map((value) => [name, value]),
+  );
   const search = String(new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")));
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
   let body = files ? (form ?? new FormData()) : form;
@@ -89,8 +91,16 @@ async function signIn() {
   signingIn ??= dialog({
     title: "Sign in",
     body: [
-      h("p.muted", "Open the link that the server showed when it started, or paste what ", h("code", "glyphann token"), " prints."),
-      field("Admin token", h("input", { name: "token", type: "password", required: true, pattern: "[ -~]+" })),
+      h(
+        "p.muted",
+        "Open the link that the server showed when it started, or paste what ",
+        h("code", "glyphann token"),
+        " prints.",
+      ),
+      field(
+        "Admin token",
+        h("input", { name: "token", type: "password", required: true, pattern: "[ -~]+" }),
+      ),
     ],
     action: "Sign in",
     async submit(form) {

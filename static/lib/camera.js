@@ -27,7 +27,13 @@ export async function takePhotos(receive, { many = false } = {}) {
   }
   try {
     await video.play();
-    await dialog({ title: "Camera", body: [video, tally], action: "Take photo", submit: shoot, repeat: many });
+    await dialog({
+      title: "Camera",
+      body: [video, tally],
+      action: "Take photo",
+      submit: shoot,
+      repeat: many,
+    });
   } finally {
     for (const track of stream.getTracks()) track.stop();
   }

@@ -31,12 +31,31 @@ function build(element, classes, rest) {
 }
 
 export const field = (label, control) => h("label.field", h("span", label), control);
-export const empty = (title, ...advice) => h(".empty", h("strong", title), advice.map((line) => h("p", line)));
+export const empty = (title, ...advice) =>
+  h(
+    ".empty",
+    h("strong", title),
+    advice.map((line) => h("p", line)),
+  );
 export const notice = (kind, ...text) => h(`p.notice.${kind}`, { role: kind === "error" && "alert" }, text);
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((heading) => h("th", { scope: "col" }, heading))));
-  const body = h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", [cell])))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((cells) =>
+      h(
+        "tr",
+        cells.map((cell) => h("td", [cell])),
+      ),
+    ),
+  );
   return h(".scroll", h("table", head, body));
 }
 

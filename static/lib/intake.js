@@ -32,10 +32,16 @@ export function acceptFiles(zone, receive) {
     zone.classList.remove("dropping");
     deliver(dropped(event.dataTransfer));
   });
-  document.addEventListener("paste", (event) => {
-    if (zone.checkVisibility() && !document.querySelector("dialog[open]")) deliver([...event.clipboardData.files]);
-  });
+  zone.dataset.pasteZone = "";
+  zone.addEventListener("pasted", (event) => deliver(event.detail));
 }
+
+// One listener for the whole page, so that a zone which is thrown away leaves nothing behind.
+document.addEventListener("paste", (event) => {
+  if (document.querySelector("dialog[open]")) return;
+  const zone = [...document.querySelectorAll("[data-paste-zone]")].find((zone) => zone.checkVisibility());
+  zone?.dispatchEvent(new CustomEvent("pasted", { detail: [...event.clipboardData.files] }));
+});
 
 async function dropped({ items }) {
   const found = [...items]
@@ -48,7 +54,8 @@ async function dropped({ items }) {
 }
 
 async function walk(entry) {
-  if (entry.isFile) return withPath(await new Promise((...settle) => entry.file(...settle)), entry.fullPath.slice(1));
+  if (entry.isFile)
+    return withPath(await new Promise((...settle) => entry.file(...settle)), entry.fullPath.slice(1));
   const [reader, found] = [entry.createReader(), []];
   for (;;) {
     const some = await new Promise((...settle) => reader.readEntries(...settle)); // a hundred at a time

@@ -2,7 +2,7 @@
 
 import { api, download } from "./api.js";
 import { fill, h, notice, percent, sleep, svg } from "./dom.js";
-import { attempt } from "./feedback.js";
+import { button } from "./feedback.js";
 
 const POLL_MILLISECONDS = 250;
 const RETRY_MILLISECONDS = 2000;
@@ -16,9 +16,8 @@ export async function followJob(id, container, { curve = true } = {}) {
   const share = h("span.muted");
   const bar = h("progress", { max: 1, value: 0, "aria-label": "Progress" });
   const [chart, outcome] = [h("div", { hidden: true }), h("div", { hidden: true })];
-  const button = (text, work) => h("button.small", { type: "button", onclick: attempt(work) }, text);
-  const cancel = button("Cancel", () => api("POST", `${path}/cancel`));
-  const log = button("Save log", () => download(`${path}/log`));
+  const cancel = button("small", "Cancel", () => api("POST", `${path}/cancel`));
+  const log = button("small", "Save log", () => download(`${path}/log`));
   fill(container, h(".stack.tight", h(".row", stage, share, cancel, log), bar, chart, outcome));
 
   for (;;) {
@@ -52,7 +51,9 @@ async function poll(path, stage) {
 function lossCurve(losses) {
   const top = Math.max(...losses.map(([, loss]) => loss)) || 1;
   const start = losses[0][0];
-  const points = losses.map(([done, loss]) => `${(100 * (done - start)) / (1 - start || 1)},${100 - (100 * loss) / top}`);
+  const points = losses.map(
+    ([done, loss]) => `${(100 * (done - start)) / (1 - start || 1)},${100 - (100 * loss) / top}`,
+  );
   const caption = `Training loss: from ${losses[0][1].toPrecision(3)} to ${losses.at(-1)[1].toPrecision(3)}`;
   const frame = { viewBox: "-1 -6 102 112", preserveAspectRatio: "none", role: "img", "aria-label": caption };
   const line = svg("polyline", { points: points.join(" ") });

@@ -18,7 +18,10 @@ export class Pad {
       this.#strokes.push([]);
       this.#extend(event);
     });
-    canvas.addEventListener("pointermove", (event) => event.pointerId === this.#pointer && this.#extend(event));
+    canvas.addEventListener(
+      "pointermove",
+      (event) => event.pointerId === this.#pointer && this.#extend(event),
+    );
     canvas.addEventListener("lostpointercapture", (event) => {
       if (event.pointerId === this.#pointer) this.#pointer = null;
     });
@@ -58,7 +61,13 @@ export class Pad {
   #paint() {
     const { width, height } = this.canvas;
     const pen = this.canvas.getContext("2d");
-    Object.assign(pen, { fillStyle: "#fff", strokeStyle: INK, lineWidth: height * PEN, lineCap: "round", lineJoin: "round" });
+    Object.assign(pen, {
+      fillStyle: "#fff",
+      strokeStyle: INK,
+      lineWidth: height * PEN,
+      lineCap: "round",
+      lineJoin: "round",
+    });
     pen.fillRect(0, 0, width, height);
     pen.beginPath();
     for (const points of this.#strokes) {

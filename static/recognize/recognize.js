@@ -52,7 +52,8 @@ async function ask() {
   if (!$("#answer", page)) throw new Error(`The server answered ${response.status}. Try again.`);
   for (const option of form.model.options) {
     const newer = [...$("[name=model]", page).options].find(({ value }) => value === option.value);
-    if (newer && newer.text !== option.text) [option.text, option.dataset.labels] = [newer.text, newer.dataset.labels];
+    if (newer && newer.text !== option.text)
+      [option.text, option.dataset.labels] = [newer.text, newer.dataset.labels];
   }
   show([...$("#answer", page).childNodes], { picture, model: fields.get("model") });
 }
@@ -66,7 +67,10 @@ function show(nodes, subject) {
   if (!correction) return;
   correction.hidden = !(subject && $("#label"));
   const labels = JSON.parse(form.model.selectedOptions[0]?.dataset.labels ?? "[]");
-  fill($("#labels"), labels.map((value) => h("option", { value })));
+  fill(
+    $("#labels"),
+    labels.map((value) => h("option", { value })),
+  );
 }
 
 /** A small class's prototypes are its samples, so only a browser that is signed in sees them. */

@@ -1,5 +1,6 @@
 """A model's versions: putting one into service, keeping those that it replaces, and rolling back."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ from glyphann.files import write_whole
 from glyphann.home import locks, starters
 from glyphann.home.layout import Home, clean_name
 from glyphann.home.records import read_record, write_record
-from glyphann.imaging.sources import by_class, entries
+from glyphann.home.samples import list_samples
 from glyphann.network.model import Kind, Model, load_model
 from glyphann.training.report import Report
 
@@ -43,7 +44,7 @@ def publish_taught(
 ) -> None:
     """The same, for a model that knows only what is in teach/NAME and in its `foundation`."""
     with locks.editing(home, name):
-        _keep_current(home, name)
+        keep_current(home, name)
         if foundation:
             _keep_file(home, name, foundation)
         if report:
@@ -55,8 +56,22 @@ def publish_taught(
 def roll_back(home: Home, name: str, version: str) -> None:
     with locks.editing(home, name):
         wanted, model = find_version(home, name, version), load_version(home, name, version)
-        _keep_current(home, name)
+        keep_current(home, name)
         _serve(home, name, model, wanted)
+
+
+def keep_current(home: Home, name: str) -> None:
+    """Put the model in service among the kept versions. The caller holds the editing lock."""
+    try:
+        model = load_model(home.find_model(name))
+    except NotFound:
+        return
+    except DamagedModel:
+        write_whole(state_folder(home, name) / "damaged.ann", home.find_model(name).read_bytes())
+        return
+    _keep_file(home, name, model)
+    version = replace(_version_of(home, name, model), served=datetime.now(UTC))
+    write_record(_path(home, name, model.version, "json"), version)
 
 
 def current_model(home: Home, name: str) -> Model | None:
@@ -77,6 +92,13 @@ def foundation_of(home: Home, name: str, model: Model) -> Model | None:
         return None
     path = _path(home, name, version, "ann")
     return load_model(path) if version != model.version and path.is_file() else model
+
+
+def inherited_labels(home: Home, name: str) -> tuple[str, ...]:
+    """Those that a model of marks knows from its foundation."""
+    model = current_model(home, name)
+    foundation = foundation_of(home, name, model) if model and model.kind == "marks" else None
+    return foundation.labels if foundation else ()
 
 
 def versions(home: Home, name: str) -> list[Version]:
@@ -135,24 +157,10 @@ def _samples_on_disk(home: Home, name: str, model: Model) -> bool:
     """Whether a model came with its samples, as when models/ and teach/ are copied from another home."""
     if starter := starters.starter_name(model):
         return starter == name == starters.WITH_SAMPLES
-    folder = home.samples_folder(name)
-    if model.origin.parent or not model.origin.samples or not folder.is_dir():
+    if model.origin.parent or not model.origin.samples:
         return False
-    labels = [label for label, _ in by_class(entries(folder), known=model.labels)[0]]
-    return all(labels.count(label) >= count for label, count in model.origin.samples.items())
-
-
-def _keep_current(home: Home, name: str) -> None:
-    try:
-        model = load_model(home.find_model(name))
-    except NotFound:
-        return
-    except DamagedModel:
-        write_whole(state_folder(home, name) / "damaged.ann", home.find_model(name).read_bytes())
-        return
-    _keep_file(home, name, model)
-    version = replace(_version_of(home, name, model), served=datetime.now(UTC))
-    write_record(_path(home, name, model.version, "json"), version)
+    counts = Counter(sample.label for sample in list_samples(home, name))
+    return all(counts[label] >= count for label, count in model.origin.samples.items())
 
 
 def _keep_file(home: Home, name: str, model: Model) -> None:

@@ -1,5 +1,6 @@
 """Pictures as the home stores and shows them: upright pixels in a new file, which so has no metadata."""
 
+import base64
 import io
 from collections.abc import Sequence
 
@@ -17,6 +18,7 @@ CROPPED_SIDE = 2500  # a 12-megapixel sheet is cut at its full size
 LOSSLESS_PIXELS = 1_000_000  # a photo up to this size is stored exactly, as PNG
 LOSSLESS_FORMATS = ("PNG", "GIF", "BMP", "TIFF")
 QUALITY = 95
+THUMBNAIL_SIDE = 128
 
 
 def storable(data: bytes, crops: Sequence[Box] = ()) -> list[bytes]:
@@ -45,6 +47,12 @@ def encode(pixels: Pixels, *, exact: bool = True) -> bytes:
 def ending(picture: bytes) -> str:
     """Of a file that `encode` made."""
     return "png" if picture.startswith(b"\x89PNG") else "jpg"
+
+
+def data_url(picture: bytes) -> str:
+    """A file that `encode` made, as a page can show it with no second request."""
+    kind = "png" if ending(picture) == "png" else "jpeg"
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 def _crop(picture: Picture, box: Box) -> Pixels:

@@ -8,6 +8,8 @@ from glyphann.files import UNFINISHED, sync_folder, write_whole
 from glyphann.home import locks
 from glyphann.home.layout import DEFAULT_MODEL, Home
 from glyphann.network.model import Model
+from glyphann.recognizer.details import details_of
+from glyphann.training.settings import Settings
 
 WITH_SAMPLES = DEFAULT_MODEL  # the one starter whose samples are shipped too
 
@@ -18,6 +20,12 @@ def starter_name(model: Model) -> str | None:
         if path.stat().st_size == len(model.data) and path.read_bytes() == model.data:
             return path.stem
     return None
+
+
+def settings_of(model: Model) -> Settings:
+    """What the user set for a model of marks. How a starter was built is no choice of theirs."""
+    settings = Settings().updated(details_of(model).settings)
+    return Settings() if starter_name(model) else settings
 
 
 def lay_out(home: Home) -> None:

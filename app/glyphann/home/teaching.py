@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from glyphann import shipped
 from glyphann.errors import BadInput
 from glyphann.home import history, locks, starters
 from glyphann.home.layout import DEFAULT_MODEL, Home
@@ -11,7 +12,7 @@ from glyphann.home.samples import class_folders, is_correction, stray_class_fold
 from glyphann.imaging.sources import Entry, entries
 from glyphann.network.model import Model
 from glyphann.progress import Progress, portion, silent
-from glyphann.training.learn import learn, remembered
+from glyphann.training.learn import learn
 from glyphann.training.report import Report
 from glyphann.training.samples import load_samples
 from glyphann.training.settings import Settings
@@ -36,12 +37,14 @@ def teach(
     folder = home.samples_folder(name)
     with locks.training(home, name, progress):
         current = history.current_model(home, name)
-        settings = settings_of(current).updated(changes or {})
+        settings = (starters.settings_of(current) if current else Settings()).updated(changes or {})
         if source:
             found, parent, known = entries(source), None, []
         else:
             found = own_samples(home, name)
             parent = None if fresh or not current else _parent(home, name, current, found)
+            if parent and current and name == starters.WITH_SAMPLES:
+                found = _without_starter_classes(found, current)
             known = list(class_folders(home, name))
         model, report = learn(
             load_samples(found, portion(progress, 0, READING), known=known),
@@ -55,18 +58,18 @@ def teach(
     return report
 
 
-def settings_of(model: Model | None) -> Settings:
-    """What the user set for a model. How a starter was built is no choice of theirs."""
-    if model is None:
-        return Settings()
-    settings = remembered(model)
-    return Settings() if starters.starter_name(model) else settings
-
-
 def _parent(home: Home, name: str, current: Model, found: list[Entry]) -> Model | None:
     # Corrections alone mean that the samples were taken away, not that the model should forget them.
     only_corrections = all(is_correction(entry.name) for entry in found)
     return history.foundation_of(home, name, current) or (current if only_corrections else None)
+
+
+def _without_starter_classes(found: list[Entry], current: Model) -> list[Entry]:
+    """Where `base` was trained on something else, a correction must not bring the drawn shapes back."""
+    drawn = {f"{path.parent.name}/{path.name}" for path in shipped.starter_samples()}
+    own = {entry.name.partition("/")[0] for entry in found if entry.name not in drawn}
+    wanted = own | set(current.labels)
+    return [entry for entry in found if entry.name.partition("/")[0] in wanted] if own else found
 
 
 def own_samples(home: Home, name: str) -> list[Entry]:

@@ -7,12 +7,33 @@ from functools import cache, partial
 from fastapi import FastAPI
 
 from glyphann.home.layout import Home
-from glyphann.web import catalogue, form, jobs, monitoring, problems, recognition, reference, site
+from glyphann.web import (
+    catalogue,
+    form,
+    jobs,
+    models,
+    monitoring,
+    problems,
+    recognition,
+    reference,
+    samples,
+    site,
+    training,
+    trash,
+    versions,
+)
 from glyphann.web.guard import Guard
 from glyphann.web.service import Service
 
 PUBLIC = (recognition.router, form.router, catalogue.router, monitoring.router, reference.router)
-ADMIN = (jobs.router,)
+ADMIN = (
+    models.router,
+    samples.router,
+    training.router,
+    jobs.router,
+    versions.router,
+    trash.router,
+)
 
 
 def create_app(home: Home, *, token: str | None, log: bool = False) -> FastAPI:

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse
 
 from glyphann.errors import BadInput, GlyphannError
 from glyphann.home.layout import DEFAULT_MODEL
-from glyphann.home.pictures import encode, preview
+from glyphann.home.pictures import data_url, encode, preview
 from glyphann.imaging.decode import read_picture
 from glyphann.imaging.framing import SIDE
 from glyphann.recognizer.answer import Answer, ExplainedAnswer
@@ -19,7 +19,6 @@ from glyphann.web.bodies import FILE, only_file, parts_in_memory
 from glyphann.web.catalogue import summaries
 from glyphann.web.problems import problem_of
 from glyphann.web.recognition import Question, promptly, question_of
-from glyphann.web.responses import data_url
 from glyphann.web.service import service_of
 from glyphann.web.site import render
 

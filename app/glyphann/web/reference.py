@@ -128,12 +128,12 @@ def _example_url(path: str, parameters: list[Schema]) -> str:
     query = {}
     for parameter in parameters:
         name, examples = parameter["name"], parameter["schema"].get("examples")
-        value = str(examples[0]) if examples else name.upper()
+        value = examples[0] if examples else name.upper()
         if parameter["in"] == "path":
             path = path.replace(f"{{{name}}}", quote(value))
-        elif parameter.get("required") or (examples and isinstance(examples[0], str)):
+        elif parameter.get("required") or examples:
             query[name] = value
-    return f"{path}?{urlencode(query, safe=',/')}" if query else path
+    return f"{path}?{urlencode(query, doseq=True, safe=',/')}" if query else path
 
 
 def _example(content: Schema, shapes: Schema, indent: int | None) -> str:

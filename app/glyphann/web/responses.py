@@ -1,12 +1,10 @@
 """The kinds of answer that routes give."""
 
-import base64
+from typing import Any
 from urllib.parse import quote
 
 import msgspec
 from starlette.responses import JSONResponse
-
-from glyphann.home.pictures import ending
 
 
 class Json(JSONResponse):
@@ -21,7 +19,6 @@ def attachment(file_name: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file_name, safe='')}"}
 
 
-def data_url(picture: bytes) -> str:
-    """A PNG or JPEG that a page can show with no second request."""
-    kind = "png" if ending(picture) == "png" else "jpeg"
-    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+def file_answer(media_type: str) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route that answers with a file."""
+    return {200: {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}}
