@@ -29,7 +29,10 @@ def strokes_of(shape: str, rng: np.random.Generator, *, care: float = 0) -> list
     angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.5 else rng.integers(4) * np.pi / 2
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     skew = np.array([[1, 0], [rng.normal(0, 0.06 * slip), max(narrowness, care)]])
-    strokes = [stroke @ skew @ turn for stroke in strokes]
+    return centred([stroke @ skew @ turn for stroke in strokes])
+
+
+def centred(strokes: list[Stroke]) -> list[Stroke]:
     points = np.concatenate(strokes)
     middle, half = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0).max() / 2
     return [(stroke - middle) / half for stroke in strokes]

@@ -1,6 +1,6 @@
 """A seeded generator of the scenes in which people really show a drawing.
 
-A drawing is an array of ink (255) on 0. Each scene takes one and a random generator, and returns a file's bytes.
+A drawing is an array of ink (255) on 0. A scene takes one and a random generator, and returns a file.
 """
 
 import io

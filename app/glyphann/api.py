@@ -19,7 +19,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Recognizer(recognizer.Recognizer):
-    """Recognises single marks. `model` is a name in the home, a starter's name, or the path of an .ann file."""
+    """Recognises single marks. `model` is a name in the home, a starter's name, or an .ann file's path."""
 
     def __init__(self, model: PathLike = DEFAULT_MODEL, *, home: PathLike | None = None) -> None:
         path = Home.at(home).locate_model(model)

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,23 +35,20 @@ def recognize(
     json: JsonOption = False,
 ) -> None:
     """Say what each picture shows. The status is 1 if any could not be read."""
-    from glyphann.imaging.batch import each_picture
-    from glyphann.imaging.sight import look
-
     recognizer = open_recognizer(model)
     if only:
         only = [part for text in only for part in ([text] if text in recognizer.labels else text.split(","))]
     found = [entry for path in paths for entry in _named(path)]
     failed = False
-    for entry, sight in each_picture(found, partial(look, framing=recognizer.framing)):
-        if isinstance(sight, GlyphannError):
+    for entry, answer in recognizer.recognize_files(
+        found, top=top, only=only, method=method, explain=explain
+    ):
+        if isinstance(answer, GlyphannError):
             failed = True
-            print(f"glyphann: {printable(entry.name)}: {sight}", file=sys.stderr)
+            print(f"glyphann: {printable(entry.name)}: {answer}", file=sys.stderr)
             if json:
-                print_json({"file": entry.name, "error": str(sight)})
-            continue
-        answer = recognizer.answer(sight, top=top, only=only, method=method, explain=explain)
-        if json:
+                print_json({"file": entry.name, "error": str(answer)})
+        elif json:
             print_json({"file": entry.name, **vars(answer)})
         else:
             _print_answer(entry.name, answer)
@@ -67,7 +63,7 @@ def similar(
         typer.Option(
             min=0,
             max=100,
-            help="The largest RMS difference, in percent: 0 finds identical pictures, 5 finds rescaled copies.",
+            help="RMS difference in percent: 0 finds identical pictures, 5 finds rescaled copies.",
         ),
     ] = 5,
     delete: Annotated[

@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 import threading
 import warnings
 from collections.abc import Iterator
@@ -35,6 +36,9 @@ TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
+SIMPLE_PNG = re.compile(rb"\x89PNG\r\n\x1a\n\0\0\0\rIHDR(....)(....)\x08[\0\2\6]\0\0\0", re.DOTALL)
+PNG_EXTRAS = re.compile(rb"tRNS|acTL|iCCP|Raw profile|tiff:Orientation")
+PNG_END = b"IEND\xaeB`\x82"
 GIANT = 16_000_000  # pixels; larger pictures are decoded one at a time, to bound memory
 _ONE_GIANT = threading.Lock()
 
@@ -61,7 +65,10 @@ def read_picture(source: Source, *, side: int | None = None) -> Picture:
         source = _from_array(source)
     if isinstance(source, Image.Image):
         return decode(source, side=side)
-    image = open_image(source if isinstance(source, bytes) else read_file(Path(source)))
+    data = source if isinstance(source, bytes) else read_file(Path(source))
+    if side and (picture := _small_png(data, 2 * side)):
+        return picture
+    image = open_image(data)
     if side and max(image.size) >= 2 * side:
         # A JPEG decodes seven times sooner at an eighth of its size.
         size = image.size
@@ -69,6 +76,24 @@ def read_picture(source: Source, *, side: int | None = None) -> Picture:
         image.draft(None, (max(size[0] // factor, 1), max(size[1] // factor, 1)))
         return decode(image, side=side, size=size)
     return decode(image)
+
+
+def _small_png(data: bytes, side: int) -> Picture | None:
+    """A whole 8-bit PNG under `side`, with no metadata that matters. OpenCV opens one in a third of the time."""
+    head = SIMPLE_PNG.match(data)
+    if not head or not data.endswith(PNG_END) or PNG_EXTRAS.search(data, 0, data.find(b"IDAT")):
+        return None
+    width, height = int.from_bytes(head[1]), int.from_bytes(head[2])
+    if max(width, height) >= side or b"eXIf" in data:
+        return None
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        return None
+    if pixels.ndim == 3:
+        pixels = _opaque(
+            cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB if pixels.shape[2] == 3 else cv2.COLOR_BGRA2RGBA)
+        )
+    return Picture(pixels, width, height)
 
 
 def read_file(path: Path) -> bytes:
@@ -162,7 +187,7 @@ def _opaque(pixels: Pixels) -> Pixels:
     if pixels.ndim == 2 or pixels.shape[2] == 3:
         return pixels
     *planes, alpha = cv2.split(pixels)
-    if alpha.min() < 255:
+    if cv2.minMaxLoc(alpha)[0] < 255:
         *means, _ = cv2.mean(pixels, cv2.compare(alpha, np.full_like(alpha, alpha.max() // 2), cv2.CMP_GT))
         # A light drawing needs a dark ground. A light sheet with dark ink on it does not.
         grey = planes[len(planes) // 2]

@@ -15,42 +15,46 @@ MARK_FRAMINGS = ("upright", "slanted", "any-angle")
 SIDE = 16
 INPUTS = SIDE * SIDE
 MASTER = 2 * SIDE
-DETAIL = 48  # pixels along a mark before it is framed: enough for a master, and few enough not to alias
+DETAIL = 80  # a mark is halved until it has fewer pixels along it than this
 SPREAD = 7.0  # master pixels to one standard deviation of the ink
 STEEPEST = 1.0  # the most slant that is removed, as a tangent
-BLUR = cv2.getGaussianKernel(5, 0.8, cv2.CV_32F)  # so that a 16x16 sample of the master misses no stroke
+BLUR = cv2.getGaussianKernel(5, 0.75, cv2.CV_32F)  # so that a 16x16 sample of the master misses no stroke
 LENGTH = 4.0  # of the input vector, which evens out stroke weight
-POWER = 0.7  # lifts thin strokes against thick ones
+LIFT = np.rint(255 * np.linspace(0, 1, 256) ** 0.7).astype(np.uint8)  # of thin strokes against thick ones
 NEIGHBOURS = np.ones((5, 5), np.uint8)
-EVENING = 77  # grey levels; ink much fainter than this stays faint when strokes are evened out
+EVENING = np.linspace(59, 255, 256).astype(np.uint8)  # divisors by nearby ink; the faintest ink stays faint
 
 
 def shrunk(ink: Pixels) -> Pixels:
     """A mark's ink with no more detail than a master can use."""
-    rows, columns = ink.shape
-    if (shrink := DETAIL / max(rows, columns)) >= 1:
+    if max(ink.shape) < DETAIL:
         return ink
-    size = (max(round(columns * shrink), 1), max(round(rows * shrink), 1))
-    return _stretched(cv2.resize(ink.astype(np.float32), size, interpolation=cv2.INTER_AREA))
+    while max(ink.shape) >= DETAIL:  # halving is far quicker than any other step
+        ink = _halved(cv2.copyMakeBorder(ink, 0, len(ink) % 2, 0, ink.shape[1] % 2, cv2.BORDER_CONSTANT))
+    return _stretched(ink)
 
 
 def frame_mark(ink: Pixels, framing: Framing) -> Pixels:
     """The master of a shrunk mark: centred on its ink and scaled by the ink's spread, with ink high."""
     # A pen presses harder in some strokes than in others. That should not move the frame.
-    values = ink.astype(np.float32)
-    values /= cv2.dilate(values, NEIGHBOURS) + EVENING
-    moments = cv2.moments(cv2.convertScaleAbs(values, alpha=255))
-    mass = moments["m00"]
+    even = cv2.divide(ink, cv2.LUT(cv2.dilate(ink, NEIGHBOURS), EVENING), scale=255)
+    moments = cv2.moments(even)
+    mass = moments["m00"] or 1
     # Each pixel has a spread of its own, and a line is given some width so that it is not blown up.
     least = 1 / 12 + 0.004 * (moments["mu20"] + moments["mu02"]) / mass
     xx, xy, yy = moments["mu20"] / mass + least, moments["mu11"] / mass, moments["mu02"] / mass + least
-    a, b, c, d = (value / SPREAD for value in _axes(xx, xy, yy, framing))
-    middle = (MASTER - 1) / 2
+    # Sampled at twice the master's size, so that no hairline falls between the samples.
+    a, b, c, d = (value / (2 * SPREAD) for value in _axes(xx, xy, yy, framing))
+    middle = MASTER - 0.5
     x, y = moments["m10"] / mass - (a + b) * middle, moments["m01"] / mass - (c + d) * middle
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    master = cv2.warpAffine(values, np.array([[a, b, x], [c, d, y]]), (MASTER, MASTER), flags=flags)
-    master = cv2.sepFilter2D(master, -1, BLUR, BLUR, borderType=cv2.BORDER_CONSTANT)
-    return _stretched(master**POWER)
+    doubled = cv2.warpAffine(even, np.array([[a, b, x], [c, d, y]]), (2 * MASTER, 2 * MASTER), flags=flags)
+    master = cv2.sepFilter2D(_halved(doubled), cv2.CV_32F, BLUR, BLUR, borderType=cv2.BORDER_CONSTANT)
+    return cv2.LUT(_stretched(master), LIFT)
+
+
+def _halved(pixels: Pixels) -> Pixels:
+    return cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def _stretched(values: Floats) -> Pixels:
@@ -92,8 +96,7 @@ def _without_lighting(grey: Pixels) -> Pixels:
 
 def reduced(masters: Pixels) -> Pixels:
     """Masters (n, 32, 32) at 16x16, as rows (n, 256)."""
-    size = (SIDE, SIDE * len(masters))
-    return cv2.resize(masters.reshape(-1, MASTER), size, interpolation=cv2.INTER_AREA).reshape(-1, INPUTS)
+    return _halved(masters.reshape(-1, MASTER)).reshape(-1, INPUTS)
 
 
 def enlarged(rows: Pixels) -> Pixels:
@@ -105,10 +108,10 @@ def enlarged(rows: Pixels) -> Pixels:
 
 
 def inputs(rows: Pixels, framing: Framing) -> Floats:
-    """Rows (n, 256) as the network takes them, within 0 to 1."""
+    """Rows (..., 256) as the network takes them, within 0 to 1."""
     values: Floats = rows.astype(np.float32)
     if framing not in MARK_FRAMINGS:
         values *= 1 / 255
         return values
-    values *= (LENGTH / np.sqrt(np.vecdot(values, values) + 1))[:, None]
+    values *= (LENGTH / np.sqrt(np.vecdot(values, values) + 1))[..., None]
     return np.minimum(values, 1, out=values)

@@ -29,9 +29,10 @@ def strongest_channel(pixels: Pixels) -> Pixels:
     return cv2.max(cv2.max(red, green), blue)
 
 
-def quantile(values: Pixels, share: float) -> int:
-    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).ravel().cumsum()
-    return int(np.searchsorted(counts, share * counts[-1]))
+def quantile(values: Pixels, share: float, where: Pixels | None = None) -> int:
+    step = 2 if values.size > 50_000 and where is None else 1
+    counts = cv2.calcHist([values[::step]], [0], where, [256], [0, 256]).ravel().cumsum()
+    return int(counts.searchsorted(share * counts[-1]))
 
 
 def rim(pixels: Pixels) -> Pixels:
@@ -43,9 +44,13 @@ def rim(pixels: Pixels) -> Pixels:
 def on_bare_rim(pixels: Pixels) -> Ink | None:
     """The ink of a picture whose rim is all ground, or None where something else reaches the rim."""
     edge = np.sort(rim(pixels), axis=0, kind="stable")
-    ground = edge[len(edge) // 2]
-    amount = _distance(pixels, ground)
-    stray = int(max(np.maximum(ground - edge[0], edge[-1] - ground).flat))
+    low, ground, high = edge.reshape(len(edge), -1).take((0, len(edge) // 2, -1), axis=0).tolist()
+    stray = max(
+        max(middle - least, most - middle) for least, middle, most in zip(low, ground, high, strict=True)
+    )
+    if stray > FLAT * 255:
+        return None
+    amount = strongest_channel(cv2.absdiff(pixels, (*ground, 0, 0, 0)[:4]))  # type: ignore[call-overload]
     peak = cv2.minMaxLoc(amount)[1]
     if stray > FLAT * peak and peak >= FAINTEST:
         return None
@@ -56,16 +61,15 @@ def of_two_tones(pixels: Pixels) -> Ink | None:
     """The ink of a picture that is cropped into its mark, or None where the ground is not flat."""
     grey = _one_channel(pixels)
     _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
-    if not 0 < cv2.countNonZero(light) < light.size:
+    darkest, lightest, *_ = cv2.minMaxLoc(grey)
+    if darkest == lightest or _edge(grey, light) < EDGE * (lightest - darkest):
         return None
     dark = 1 - light
     # Seen as if the ink were light, the ground is the lower tone.
     values, ground = (grey, dark) if _inkiness(light) > _inkiness(dark) else (255 - grey, light)
-    levels = np.sort(values[ground.view(bool)], kind="stable")
-    low, middle = int(levels[len(levels) // 20]), int(levels[len(levels) * 2 // 5])
+    low, middle = quantile(values, 0.05, ground), quantile(values, 0.4, ground)
     amount = np.maximum(values, middle) - np.uint8(middle)
-    contrast = int(amount.max())
-    if middle - low > FLAT * contrast or _edge(grey, light) < EDGE * contrast:
+    if middle - low > FLAT * int(amount.max()):
         return None
     return Ink(amount, 1.5 * (middle - low))
 
@@ -96,15 +100,10 @@ def _one_channel(pixels: Pixels) -> Pixels:
     if pixels.ndim == 2:
         return pixels
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    spreads = cv2.meanStdDev(pixels)[1].ravel()
-    if spreads.max() < 2 * cv2.meanStdDev(grey)[1].item():
+    spreads = cv2.meanStdDev(pixels[::3])[1].ravel()
+    if spreads.max() < 2 * cv2.meanStdDev(grey[::3])[1].item():
         return grey
     return cv2.extractChannel(pixels, int(spreads.argmax()))
-
-
-def _distance(pixels: Pixels, colour: Pixels) -> Pixels:
-    scalar = (*colour.tolist(), 0) if pixels.ndim == 3 else (int(colour), 0, 0, 0)
-    return strongest_channel(cv2.absdiff(pixels, scalar))  # type: ignore[call-overload]
 
 
 @lru_cache(maxsize=64)

@@ -48,7 +48,7 @@ def find_mark(pixels: Pixels) -> Mark | None:
     rows, columns = pixels.shape[:2]
     scene = max(rows, columns) >= SCENE
     bare = on_bare_rim(pixels)
-    ink = bare or of_two_tones(pixels)
+    ink = bare or (of_two_tones(pixels) if not scene or _grainless(pixels) else None)
     photo = scene and (ink is None or ink.noise >= GRAINY)
     flat = _isolate(ink, photo=photo and bare is not None) if ink else None
     if ink and (not scene or (bare and not (flat and could_be_sheet(flat, pixels)))):
@@ -65,13 +65,19 @@ def find_mark(pixels: Pixels) -> Mark | None:
             return drawn
     if sides == (0, 0):
         return None if photo and _is_empty_sheet(flat, rows * columns) else flat
-    # A mark that is cropped tight reaches opposite sides. A table lies along one, or round the edge of a photo.
+    # A mark that is cropped tight reaches opposite sides. A table lies along one, or in a corner.
     along_one = sides not in ((2, 2), (2, 0), (0, 2)) and cv2.countNonZero(flat.ink) > 0.4 * flat.ink.size
-    return drawn if along_one or (photo and max(rows, columns) > 3 * SCENE) else flat
+    return drawn if along_one else flat
+
+
+def _grainless(pixels: Pixels) -> bool:
+    """Whether a picture could be cropped into its mark: a small one, or one with no camera's noise."""
+    rows = pixels[:: len(pixels) // 16 + 1]
+    return max(pixels.shape) <= 3 * SCENE or np.count_nonzero(rows[:, 1:] != rows[:, :-1]) < rows.size / 4
 
 
 def could_be_sheet(blot: Mark, pixels: Pixels) -> bool:
-    """Whether what stands out from the rim of a picture is large, solid and lighter, as paper is on a table."""
+    """Whether what stands out from the rim is large, solid and lighter, as paper is on a table."""
     x, y, width, height = blot.box
     if cv2.countNonZero(blot.ink) <= max(SHEET * len(pixels) * pixels.shape[1], width * height / 2):
         return False
@@ -114,12 +120,11 @@ def _isolate(ink: Ink, *, photo: bool) -> Mark | None:
         chosen = main_mark(parts, eligible)
         x, y, right, bottom = parts.box_of(chosen)
         width, height = right - x, bottom - y
-        window = np.s_[y:bottom, x:right]
-        amount = amount[window] * np.concatenate([[False], chosen]).take(parts.numbers[window])
+        amount = parts.ink_of(chosen)[y:bottom, x:right]
         peak = float(parts.strengths[chosen][parts.masses[chosen].argmax()])
     floor = max(ink.noise, FRINGE * peak)
-    above = cv2.subtract(amount, np.full_like(amount, floor))
-    return Mark(cv2.convertScaleAbs(above, alpha=255 / max(peak - floor, 1)), (x, y, width, height))
+    gain = 255 / max(peak - floor, 1)
+    return Mark(cv2.addWeighted(amount, gain, amount, 0, -gain * floor), (x, y, width, height))
 
 
 def _drawn_by_hand(parts: Parts, eligible: Mask, ink: Ink) -> Mask:
@@ -139,4 +144,5 @@ def _drawn_by_hand(parts: Parts, eligible: Mask, ink: Ink) -> Mask:
     )
     if (telling & ~touching & (parts.sizes > 3 * SPECK * size.max())).any():
         eligible &= ~touching
-    return eligible & ~(scraps & (outlying | (parts.sizes > size.max() / 4))) if telling.any() else telling
+    leftovers = scraps & (outlying | (parts.sizes > size.max() / 4))
+    return np.logical_and(eligible & ~leftovers, telling.any())

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from glyphann.arrays import Ints, Pixels
+from glyphann.arrays import Floats, Ints, Pixels
 from glyphann.imaging.ink import FAINTEST, NEIGHBOURS, Ink, quantile, rim, strongest_channel
 from glyphann.imaging.ruling import without_ruling
 
@@ -23,9 +23,10 @@ def ink_on_paper(pixels: Pixels) -> Ink:
         pixels = 255 - pixels
     paper = _paper(pixels)
     # Ink darkens paper by a share of its brightness, in shadow too. Very dark ground would amplify its noise.
-    brightness = np.maximum(strongest_channel(paper), int(paper.max()) // 2 + 1)
+    brightness = strongest_channel(paper)
+    brightness = cv2.max(brightness, np.full_like(brightness, cv2.minMaxLoc(brightness)[1] // 2 + 1))
     amount = cv2.divide(strongest_channel(cv2.subtract(paper, pixels)), brightness, scale=255)
-    amount -= np.minimum(amount, quantile(amount, 0.5))
+    amount = _above(amount, quantile(amount, 0.5))
     false = np.zeros_like(amount)
     if max(amount.shape) > 2 * COARSE:
         false = _false_ink(_coarse(paper), amount.shape, light_ink=light_ink)
@@ -36,16 +37,20 @@ def ink_on_paper(pixels: Pixels) -> Ink:
 
 
 def _ink_is_light(grey: Pixels) -> bool:
-    """Strokes of any width stand out from a local median at some scale. Edges of shadows and tables do not."""
+    """Strokes of any width stand out from a local median at some scale. The edge of a shadow does not."""
     light = dark = 0.0
     # Where most of the picture is nearly its lightest, there is little room for lighter ink.
     odds = DARK_INK_ODDS * (8 if quantile(grey, 0.6) > 0.75 * int(grey.max()) else 1)
     while min(grey.shape) >= 12:
         median = cv2.medianBlur(grey, 5)
-        light += cv2.norm(np.maximum(cv2.subtract(grey, median), FAINTEST) - FAINTEST, cv2.NORM_L2SQR)
-        dark += cv2.norm(np.maximum(cv2.subtract(median, grey), FAINTEST) - FAINTEST, cv2.NORM_L2SQR)
+        light += cv2.norm(_above(cv2.subtract(grey, median), FAINTEST), cv2.NORM_L2SQR)
+        dark += cv2.norm(_above(cv2.subtract(median, grey), FAINTEST), cv2.NORM_L2SQR)
         grey = cv2.resize(grey[: len(grey) // 2 * 2, : grey.shape[1] // 2 * 2], None, fx=0.5, fy=0.5)
     return light > odds * dark
+
+
+def _above(values: Pixels, level: float) -> Pixels:
+    return cv2.subtract(values, cv2.threshold(values, level, 0, cv2.THRESH_TRUNC)[1])
 
 
 def _paper(pixels: Pixels) -> Pixels:
@@ -87,7 +92,8 @@ def _filled_shapes(coarse: Pixels, wide: Pixels) -> Pixels:
         for outline in cv2.findContours(blots, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
             x, y, width, height = cv2.boundingRect(outline)
             contrast = int(depth[y : y + height, x : x + width].max())
-            edge = np.sort(slope[outline[:, 0, 1], outline[:, 0, 0]])
+            across, down = outline[:, 0].astype(np.intp).T
+            edge = np.sort(slope[down, across])
             if edge[len(edge) // 5] > SHARP_EDGE * contrast and _is_island(coarse, outline, contrast):
                 cv2.drawContours(found, [outline], 0, (1,), cv2.FILLED)
     return cv2.dilate(found, np.ones((7, 7), np.uint8))
@@ -103,18 +109,22 @@ def _is_island(coarse: Pixels, outline: Ints, contrast: int) -> bool:
 
 def _false_ink(paper: Pixels, shape: tuple[int, ...], *, light_ink: bool) -> Pixels:
     """What may look like ink at each place: a little at the corners of shadows, and anything on a table."""
-    colours = paper.reshape(*paper.shape[:2], -1).astype(np.float32) + 8
-    brightness = colours.max(axis=2)
+    brightness = strongest_channel(paper).astype(np.float32) + 8
     change = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, NEIGHBOURS, iterations=3)
     false = cv2.convertScaleAbs(change / np.maximum(brightness, brightness.max() / 2), alpha=CORNER * 255)
     if not light_ink:
         rows, columns = brightness.shape
         middle = np.s_[rows // 4 : rows - rows // 4 : 3, columns // 4 : columns - columns // 4 : 3]
-        hues = colours / brightness[..., None]
-        table = np.abs(hues - np.median(hues[middle], axis=(0, 1))).max(axis=2) > OTHER_HUE
-        table |= brightness < 0.35 * np.median(brightness[middle])
+        table = brightness < 0.35 * _median(brightness[middle])
+        for channel in cv2.split(paper):
+            hue = (channel + np.float32(8)) / brightness
+            table |= np.abs(hue - _median(hue[middle])) > OTHER_HUE
         false[cv2.dilate(table.view(np.uint8), NEIGHBOURS, iterations=2) > 0] = 255
-    return cv2.resize(false, shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return np.asarray(cv2.resize(false, shape[::-1], interpolation=cv2.INTER_NEAREST))
+
+
+def _median(values: Floats) -> float:
+    return float(np.sort(values, axis=None)[values.size // 2])
 
 
 def _grain(amount: Pixels) -> float:

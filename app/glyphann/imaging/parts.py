@@ -1,6 +1,7 @@
 """The separate blots of ink in a picture, and which of them make up one mark."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,18 +16,32 @@ DUST = 5  # this many small blots away from the mark show that blots of their si
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    numbers: Ints  # (rows, columns): the part that each pixel belongs to, from 1; 0 for ground
+    amount: Pixels  # the whole picture's ink
+    places: Ints  # of the inked pixels, in the flattened picture
+    owners: Ints  # the part that each of those belongs to
     boxes: Ints  # (parts, 4): left, top, right, bottom
     masses: Floats  # the sum of each part's ink
-    strengths: Floats  # each part's darkest ink
 
     @property
     def sizes(self) -> Ints:
         return sizes_of(self.boxes)
 
+    @cached_property
+    def strengths(self) -> Floats:
+        """Each part's darkest ink."""
+        return self.largest(self.amount)
+
     def largest(self, values: Pixels) -> Floats:
         """The largest of `values` within each part."""
-        return _largest(values, self.numbers, np.flatnonzero(self.numbers != 0), len(self.boxes))
+        largest = np.zeros(len(self.boxes), np.uint8)
+        np.maximum.at(largest, self.owners, values.take(self.places))
+        return largest.astype(np.float32)
+
+    def ink_of(self, chosen: Mask) -> Pixels:
+        """The picture's ink with only the chosen parts."""
+        ink, places = np.zeros_like(self.amount), self.places[chosen[self.owners]]
+        ink.put(places, self.amount.take(places))
+        return ink
 
     def box_of(self, chosen: Mask) -> tuple[int, int, int, int]:
         left, top = self.boxes[chosen, :2].min(axis=0).tolist()
@@ -34,24 +49,23 @@ class Parts:
         return left, top, right, bottom
 
     def touch_rim(self) -> Mask:
-        rows, columns = self.numbers.shape
+        rows, columns = self.amount.shape
         touching: Mask = ((self.boxes[:, :2] == 0) | (self.boxes[:, 2:] == (columns, rows))).any(axis=1)
         return touching
 
 
 def find_parts(amount: Pixels, inked: Pixels) -> Parts:
-    count, numbers, stats, _ = cv2.connectedComponentsWithStats(inked)
-    places = np.flatnonzero(inked != 0)
-    masses = np.bincount(numbers.take(places), amount.take(places), count)[1:]
-    boxes = stats[1:, :4]
-    boxes[:, 2:] += boxes[:, :2]
-    return Parts(numbers, boxes, masses, _largest(amount, numbers, places, count - 1))
-
-
-def _largest(values: Pixels, numbers: Ints, places: Ints, count: int) -> Floats:
-    largest = np.zeros(count + 1, np.uint8)
-    np.maximum.at(largest, numbers.take(places), values.take(places))
-    return largest[1:].astype(np.float32)
+    """`inked` is 1 on 0."""
+    count, numbers = cv2.connectedComponents(inked)
+    places = np.flatnonzero(inked.view(bool))
+    owners = numbers.take(places) - np.intp(1)
+    # OpenCV's own statistics visit every pixel, and ink is sparse.
+    boxes = np.full((4, count - 1), max(inked.shape), np.intp)
+    boxes[2:] = 0
+    for axis, along in enumerate(np.divmod(places, inked.shape[1])[::-1]):
+        np.minimum.at(boxes[axis], owners, along)
+        np.maximum.at(boxes[axis + 2], owners, along + 1)
+    return Parts(amount, places, owners, boxes.T, np.bincount(owners, amount.take(places), count - 1))
 
 
 def sizes_of(boxes: Ints) -> Ints:
@@ -87,7 +101,7 @@ def _gather(parts: Parts, main: int, eligible: Mask) -> Mask:
     reach = (REACH * np.minimum(np.sqrt(parts.masses / parts.masses[main]), 3 * sizes)).clip(
         max=LONGEST_REACH
     )
-    chosen = np.arange(len(reach)) == main
+    chosen: Mask = np.arange(len(reach)) == main
     anchors = chosen.copy()
     # Only sizeable parts widen the search, or a trail of dust would lead it across the page.
     sizeable = (reach > 0.5) & (sizes > 0.2)

@@ -13,7 +13,7 @@ SMALLEST = 48  # pixels; a smaller picture shows no ruling
 PARALLEL = 5  # this many lines in one direction are ruling, even if they are as dark as the mark
 MANY = 8  # and this many are ruling even where they fade out
 FAINTER = 0.6  # a line is not part of the mark if it is weaker than this share of it
-CANDIDATES = 400  # the likeliest lines; squared paper has under 100
+CANDIDATES = 250  # the likeliest lines; squared paper has under 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def without_ruling(amount: Pixels, sheet: Pixels) -> tuple[Pixels, float]:
     usual = float(np.median([line.strength for line in lines]))
 
     def is_ruling(line: _Line, parallel: int) -> bool:
-        # A line that stops short of the rim may be the side of a drawn square, or chance among the mark's strokes.
+        # A line that stops short of the rim may be the side of a drawn square, or mere chance.
         if line.coverage > 0.9:
             return line.strength < FAINTER * peak or parallels.max() >= PARALLEL
         if parallel >= MANY:
@@ -58,13 +58,19 @@ def without_ruling(amount: Pixels, sheet: Pixels) -> tuple[Pixels, float]:
 
 
 def _lines(half: Pixels, sheet: Pixels, level: int) -> list[_Line]:
-    thin = (half > level).view(np.uint8)
-    thin -= cv2.morphologyEx(thin, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-    found = cv2.HoughLines(thin, 1, math.pi / 360, int(0.4 * min(thin.shape)))
+    thin: Pixels = (half > level).view(np.uint8)
+    thin = cv2.morphologyEx(thin, cv2.MORPH_TOPHAT, np.ones((5, 5), np.uint8))
+    # Every other pixel, as on a chessboard, is enough to vote. Ruling has ink in the outskirts too.
+    thin[::2, ::2] = thin[1::2, 1::2] = 0
+    rows, columns = thin.shape
+    middle = thin[rows // 5 : -(rows // 5), columns // 5 : -(columns // 5)]
+    if cv2.countNonZero(thin) - cv2.countNonZero(middle) < min(rows, columns) / 4:
+        return []
+    found = cv2.HoughLines(thin, 1, math.pi / 180, int(0.17 * min(rows, columns)))
     if found is None or not len(found):
         return []
     distances, angles = found.reshape(len(found), -1)[:CANDIDATES, :2].T
-    along = np.arange(-math.hypot(*half.shape), math.hypot(*half.shape), 2, dtype=np.float32)
+    along = np.arange(-math.hypot(*half.shape), math.hypot(*half.shape), 3, dtype=np.float32)
     cos, sin = np.cos(angles)[:, None], np.sin(angles)[:, None]
     x, y = distances[:, None] * cos - along * sin, distances[:, None] * sin + along * cos
     inside = cv2.remap(sheet, x, y, cv2.INTER_NEAREST) > 0
@@ -88,4 +94,5 @@ def _lines(half: Pixels, sheet: Pixels, level: int) -> list[_Line]:
 
 def _ends(xs: Floats, ys: Floats) -> Floats:
     ends = np.array([[xs[0], ys[0]], [xs[-1], ys[-1]]])
-    return ends + (ends - ends[::-1]) * 0.02
+    ends += (ends - ends[::-1]) * 0.02
+    return ends

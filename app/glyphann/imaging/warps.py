@@ -1,4 +1,4 @@
-"""Warps: the 256 places at which a master is sampled. Training draws random ones; recognition has fixed views."""
+"""Warps: the 256 places at which a master is sampled. Random ones train; fixed ones are further views."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -32,9 +32,9 @@ class Warps:
     def __getitem__(self, which: slice) -> "Warps":
         return Warps(self.across[which], self.down[which])
 
-    def of_one(self, master: Pixels) -> Pixels:
-        """One master under each warp, as rows (n, 256)."""
-        return cv2.remap(master, self.across, self.down, cv2.INTER_LINEAR)
+    def of_all(self, masters: Pixels) -> Pixels:
+        """Every master under every warp: (masters, warps, 256)."""
+        return np.array([cv2.remap(master, self.across, self.down, cv2.INTER_LINEAR) for master in masters])
 
     def of_each(self, masters: Pixels) -> Pixels:
         """Each of n masters under its own warp, as rows (n, 256). OpenCV takes n up to 1,023."""
@@ -69,7 +69,7 @@ def views(rotation: float) -> Warps:
     if rotation >= 180:
         return turns(9)[1:]
     sign = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]] * 2, np.float32)
-    zoom = np.repeat(np.float32([0.96, 1.04]), 4)[:, None]
+    zoom = np.repeat(np.array([0.96, 1.04], np.float32), 4)[:, None]
     return _turned(_X * zoom + 0.5 * sign[:, :1], _Y * zoom + 0.5 * sign[:, 1:], 4 * sign.prod(axis=1))
 
 

@@ -1,7 +1,7 @@
 """A layered network, and the NumPy forward pass that gives libfann's outputs."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,8 +35,14 @@ class Network:
         """Neurons in each layer, inputs first, without biases: (256, 128, 3)."""
         return (len(self.layers[0].weights), *(len(layer.bias) for layer in self.layers))
 
+    def precise(self) -> "Network":
+        """In float64, as libfann computes."""
+        return Network(
+            tuple(replace(layer, weights=layer.weights.astype(np.float64)) for layer in self.layers)
+        )
+
     def run(self, inputs: Floats) -> Floats:
-        """Outputs for one input or for rows of them, in float64 if the inputs are."""
+        """Outputs for one input or for rows of them."""
         for layer in self.layers:
             inputs = layer.run(inputs)
         return inputs

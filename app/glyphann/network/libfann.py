@@ -1,5 +1,6 @@
 """The only module that touches libfann, which checks nothing and crashes on misuse."""
 
+import math
 import os
 import tempfile
 from collections.abc import Callable
@@ -27,13 +28,13 @@ _ERROR_FUNCTIONS = {"linear": 0, "tanh": 1}
 def runner(network: Network) -> Callable[[Floats], Floats]:
     """A function from one input to float64 outputs: through libfann where it is installed, else NumPy."""
     inputs = network.sizes[0]
-    net = _load(network) if libfann else None
+    net, precise = _load(network) if libfann else None, network.precise()
 
     def run(values: Floats) -> Floats:
         # libfann reads past a short input, and turns NaN into a plausible answer.
-        if values.shape != (inputs,) or not np.isfinite(values.dot(values)):
+        if values.shape != (inputs,) or not math.isfinite(values.dot(values)):
             raise ValueError(f"The network takes {inputs} finite numbers.")
-        return np.array(net.run(values.tolist())) if net else network.run(values.astype(np.float64))
+        return np.array(net.run(values.tolist())) if net else precise.run(values)
 
     return run
 

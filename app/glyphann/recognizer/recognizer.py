@@ -1,21 +1,26 @@
 """A model and a picture give an answer."""
 
 import unicodedata
-from collections.abc import Collection
-from typing import get_args
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, get_args
 
 import numpy as np
 
 from glyphann.arrays import Floats, Pixels
-from glyphann.errors import BadInput
+from glyphann.errors import BadInput, GlyphannError
+from glyphann.imaging.batch import each_picture
 from glyphann.imaging.decode import Picture, Source
 from glyphann.imaging.sight import NO_MARK, Sight, look
+from glyphann.imaging.sources import Entry
 from glyphann.network import libfann
 from glyphann.network.layers import softmax
 from glyphann.network.model import Model
+from glyphann.progress import Progress, silent
 from glyphann.recognizer.answer import Alternative, Answer, ExplainedAnswer, Method, ModelId, Neighbour
 from glyphann.recognizer.details import details_of
-from glyphann.recognizer.scoring import Scorer
+from glyphann.recognizer.scoring import RUN, Scorer
 
 METHODS = get_args(Method)
 UNFAMILIAR = "The picture is unlike all that the model was taught."
@@ -33,6 +38,7 @@ class Recognizer:
         self.framing, self.prototypes = details.framing, details.prototypes
         self._calibration = details.calibration
         self._scorer = Scorer(model.network, details, libfann.runner(model.network))
+        self._blank = Answer(None, 0.0, False, NO_MARK, [], None, self.id)
         self._places = {label: place for place, label in enumerate(self.labels)}
 
     def recognize(
@@ -48,45 +54,85 @@ class Recognizer:
 
         `top` counts the label with its alternatives, and `only` names the labels that may be answered.
         """
-        return self.answer(look(source, self.framing), top=top, only=only, method=method, explain=explain)
+        return self.answers([look(source, self.framing)], top=top, only=only, method=method, explain=explain)[
+            0
+        ]
 
-    def answer(
+    def recognize_files(
+        self, found: Sequence[Entry], progress: Progress = silent, **options: Any
+    ) -> Iterator[tuple[Entry, Answer | GlyphannError]]:
+        """Each file in order, with its answer or why it has none. The options are those of `recognize`."""
+        seen = each_picture(found, partial(look, framing=self.framing), progress)
+        while run := list(islice(seen, RUN)):
+            answers = iter(
+                self.answers([sight for _, sight in run if not isinstance(sight, GlyphannError)], **options)
+            )
+            yield from (
+                (entry, sight if isinstance(sight, GlyphannError) else next(answers)) for entry, sight in run
+            )
+
+    def answers(
         self,
-        sight: Sight | None,
+        sights: Sequence[Sight | None],
         *,
         top: int = 3,
         only: Collection[str] | None = None,
         method: Method = "network",
         explain: bool = False,
-    ) -> Answer:
-        """The answer for a picture that is already framed in this model's way."""
+    ) -> list[Answer]:
+        """The answers for pictures that are already framed in this model's way."""
         self._check(top, method)
-        places = self._allowed(only) if only else range(len(self.labels))
-        if sight is None:
-            return Answer(None, 0.0, False, NO_MARK, [], None, self.id)
-        scores = self._scorer.score(sight.master)
-        if method == "network":
-            logits = scores.averaged / self._calibration.temperature
+        places = self._allowed(only) if only else None
+        answers = [self._blank] * len(sights)
+        marked = [(number, sight) for number, sight in enumerate(sights) if sight]
+        if not marked:
+            return answers
+        masters = np.array([sight.master for _, sight in marked])
+        scores = self._scorer.score(masters)
+        distances = self._distances(masters, method) if explain or method != "network" else None
+        if distances is not None and method != "network":
+            logits = self._match(distances)
         else:
-            logits = self._match(sight.master, method)
-        shares = softmax(logits[places] if only else logits)
-        best = [(self.labels[places[i]], shares.item(i)) for i in (-shares).argsort(kind="stable")[: top + 1]]
+            logits = scores.averaged / self._calibration.temperature
+        labels = [self.labels[place] for place in places] if places else self.labels
+        shares = softmax(logits[:, places] if places else logits)
+        ranks = (-shares).argsort(kind="stable")[:, : top + 1].tolist()
+        for row, (number, sight) in enumerate(marked):
+            best = [Alternative(labels[i], round(shares.item(row, i), 4)) for i in ranks[row]]
+            reason = self._doubt(best, scores.familiarities.item(row))
+            fields = (
+                best[0].label,
+                best[0].confidence,
+                reason is None,
+                reason,
+                best[1:top],
+                sight.box,
+                self.id,
+            )
+            if explain and distances is not None:
+                shown = (
+                    scores.inputs[row].tolist(),
+                    scores.outputs[row].round(9).tolist(),
+                    self._nearest(distances[row]),
+                )
+                answers[number] = ExplainedAnswer(*fields, *shown)
+            else:
+                answers[number] = Answer(*fields)
+        return answers
+
+    def _doubt(self, best: list[Alternative], familiarity: float) -> str | None:
         least = self._calibration.least_familiarity
-        reason = None
-        if least is not None and scores.familiarity < least:
-            reason = UNFAMILIAR
-        elif len(best) > 1 and best[0][1] < TOO_CLOSE * best[1][1]:
-            reason = f"{best[0][0]!r} and {best[1][0]!r} are too close to call."
-        others = [Alternative(label, round(share, 4)) for label, share in best[1:top]]
-        fields = (best[0][0], round(best[0][1], 4), reason is None, reason, others, sight.box, self.id)
-        if not explain:
-            return Answer(*fields)
-        distances = self._distances(sight.master, method)
-        nearest = [
+        if least is not None and familiarity < least:
+            return UNFAMILIAR
+        if len(best) > 1 and best[0].confidence < TOO_CLOSE * best[1].confidence:
+            return f"{best[0].label!r} and {best[1].label!r} are too close to call."
+        return None
+
+    def _nearest(self, distances: Floats) -> list[Neighbour]:
+        return [
             Neighbour(self.labels[self.prototypes.classes[i]], round(distances.item(i), 4), i)
             for i in distances.argsort(kind="stable")[:NEIGHBOURS].tolist()
         ]
-        return ExplainedAnswer(*fields, scores.input.tolist(), scores.outputs.tolist(), nearest)
 
     def _check(self, top: int, method: Method) -> None:
         if top < 1:
@@ -105,14 +151,13 @@ class Recognizer:
             raise BadInput(f"{self.id.name} has no label {strangers[0]!r}. Its labels are: {shown}")
         return sorted(self._places[label] for label in labels)
 
-    def _distances(self, master: Pixels, method: Method) -> Floats:
+    def _distances(self, masters: Pixels, method: Method) -> Floats:
         templates = self._scorer.templates
-        return templates.hamming(master) if method == "hamming" else templates.rms(master)
+        return templates.hamming(masters) if method == "hamming" else templates.rms(masters)
 
-    def _match(self, master: Pixels, method: Method) -> Floats:
-        """Logits by class, from each class's nearest prototype."""
-        distances = self._distances(master, method)
-        nearest = np.full(len(self.labels), 2 * distances.max() + 1, np.float64)
-        np.minimum.at(nearest, self._scorer.templates.classes, distances)
-        logits: Floats = -MATCH_SHARPNESS * nearest / (nearest.min() + 1e-3)
-        return logits
+    def _match(self, distances: Floats) -> Floats:
+        """Logits (pictures, classes), from each class's nearest prototype."""
+        nearest = np.full((len(self.labels), len(distances)), np.inf)
+        np.minimum.at(nearest, self._scorer.templates.classes, distances.T)
+        logits: Floats = -MATCH_SHARPNESS * nearest / (nearest.min(axis=0) + 1e-3)
+        return logits.T

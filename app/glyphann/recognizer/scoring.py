@@ -13,43 +13,48 @@ from glyphann.recognizer.details import Details
 from glyphann.recognizer.templates import Templates
 
 CLEAR_LEAD = 3.0  # a first look that leads by this much (odds of 20 to 1) needs no second
-DISTANCE_WEIGHT = 30.0  # of the nearest prototype's RMS distance, against the strongest output
+FAMILIAR = 4.0  # an output this strong needs no comparing with the prototypes
+DISTANCE_WEIGHT = 20.0  # of the nearest prototype's RMS distance, against the strongest output
+RUN = 256  # masters scored at once
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    input: Floats  # (256,) of the first look
-    outputs: Floats  # for that input
+    inputs: Floats  # (n, 256) of the first look
+    outputs: Floats  # (n, classes) for those inputs, in float64
     averaged: Floats  # over all looks
-    familiarity: float  # high for a picture that is like those taught
+    familiarities: Floats  # (n,) high for a picture that is like those taught
 
 
 class Scorer:
     def __init__(
-        self, network: Network, details: Details, run: Callable[[Floats], Floats] | None = None
+        self, network: Network, details: Details, run_one: Callable[[Floats], Floats] | None = None
     ) -> None:
-        """`run` takes the first look at each picture; further looks go through NumPy in one batch."""
+        """`run_one` takes the first look at a single picture. Anything more goes through NumPy at once."""
         self.templates = Templates(details.prototypes, details.framing, details.rotation)
-        self._network, self._run, self._framing = network, run or network.run, details.framing
+        self._network, self._run_one, self._framing = network.precise(), run_one, details.framing
         # A network that was not trained on distorted pictures is asked only about the picture itself.
-        self._views = views(details.rotation) if details.distortion else None
+        self._views = views(details.rotation) if details.distortion and network.sizes[-1] > 1 else None
 
-    def first_looks(self, masters: Pixels) -> Floats:
-        """The outputs (n, classes) for many masters at once."""
-        runs = [masters[start : start + 4096] for start in range(0, len(masters), 4096)]
-        return np.concatenate([self._network.run(inputs(reduced(run), self._framing)) for run in runs])
-
-    def score(self, master: Pixels) -> Scores:
-        first = inputs(reduced(master[None]), self._framing)[0]
-        outputs = averaged = self._run(first)
-        ranked = np.sort(outputs)
-        if self._views and len(ranked) > 1 and ranked[-1] - ranked[-2] < CLEAR_LEAD:
-            rows = self._views.of_one(master)
+    def score(self, masters: Pixels) -> Scores:
+        """For up to RUN masters."""
+        first = inputs(reduced(masters), self._framing)
+        outputs = (
+            self._run_one(first[0])[None] if self._run_one and len(first) == 1 else self._network.run(first)
+        )
+        averaged, ranked = outputs, np.sort(outputs)
+        strongest = ranked[:, -1]
+        if self._views and len(unclear := (strongest - ranked[:, -2] < CLEAR_LEAD).nonzero()[0]):
+            rows = self._views.of_all(masters[unclear])
             if self._framing == "whole":  # light on dark must mean the same as dark on light
-                rows = np.concatenate([rows, 255 - rows])
+                rows = np.hstack([rows, 255 - rows])
             further = self._network.run(inputs(rows, self._framing))
-            averaged = (outputs + further.sum(axis=0)) / (1 + len(further))
-        best = averaged.argmax()
-        distances = self.templates.rms(master)[self.templates.classes == best]
-        familiarity = float(averaged[best]) - DISTANCE_WEIGHT * float(distances.min(initial=1))
-        return Scores(first, outputs, averaged, familiarity)
+            averaged = outputs.copy()
+            averaged[unclear] = (outputs[unclear] + further.sum(axis=1)) / (1 + rows.shape[1])
+            strongest = averaged.max(axis=1)
+        if len(weak := (strongest < FAMILIAR).nonzero()[0]):
+            own = self.templates.classes == averaged[weak].argmax(axis=1, keepdims=True)
+            strongest[weak] -= DISTANCE_WEIGHT * self.templates.rms(masters[weak]).min(
+                axis=1, initial=1, where=own
+            )
+        return Scores(first, outputs, averaged, strongest)

@@ -19,16 +19,18 @@ class Templates:
         values = inputs(prototypes.pixels.reshape(-1, INPUTS), framing)
         self._grey, self._bits = _Points(values), _Points(_bits(values))
 
-    def rms(self, master: Pixels) -> Floats:
-        """The root-mean-square difference of the inputs from each prototype's."""
-        return np.sqrt(self._grey.squared_distances(self._poses(master)) / INPUTS)
+    def rms(self, masters: Pixels) -> Floats:
+        """The root-mean-square difference (masters, prototypes) between their inputs."""
+        return np.sqrt(self._grey.squared_distances(self._poses(masters)) / INPUTS)
 
-    def hamming(self, master: Pixels) -> Floats:
-        """The number of pixels that are ink in only one of the picture and each prototype."""
-        return self._bits.squared_distances(_bits(self._poses(master)))
+    def hamming(self, masters: Pixels) -> Floats:
+        """The number of pixels (masters, prototypes) that are ink in only one of the two."""
+        return self._bits.squared_distances(_bits(self._poses(masters)))
 
-    def _poses(self, master: Pixels) -> Floats:
-        return inputs(self._turns.of_one(master) if self._turns else reduced(master[None]), self._framing)
+    def _poses(self, masters: Pixels) -> Floats:
+        return inputs(
+            self._turns.of_all(masters) if self._turns else reduced(masters)[:, None], self._framing
+        )
 
 
 class _Points:
@@ -37,14 +39,14 @@ class _Points:
         self._lengths = np.vecdot(rows, rows)
 
     def squared_distances(self, poses: Floats) -> Floats:
-        """From each point to the nearest of the poses."""
-        distances = poses @ self._doubled
-        distances += np.vecdot(poses, poses)[:, None]
-        nearest: Floats = np.maximum(distances.min(axis=0) + self._lengths, 0)
+        """From each point to the nearest of each picture's poses (pictures, poses, 256)."""
+        distances = (poses.reshape(-1, INPUTS) @ self._doubled).reshape(*poses.shape[:2], -1)
+        distances += np.vecdot(poses, poses)[..., None]
+        nearest: Floats = np.maximum(distances.min(axis=1) + self._lengths, 0)
         return nearest
 
 
 def _bits(rows: Floats) -> Floats:
-    low, high = rows.min(axis=1, keepdims=True), rows.max(axis=1, keepdims=True)
+    low, high = rows.min(axis=-1, keepdims=True), rows.max(axis=-1, keepdims=True)
     bits: Floats = (rows > low + INKED * (high - low)).astype(np.float32)
     return bits

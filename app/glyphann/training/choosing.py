@@ -6,6 +6,7 @@ another of its class than to any of another class?
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -28,8 +29,7 @@ CLUTTERED = 0.3  # the share of samples with no mark clear of the rim, from whic
 class Candidate:
     framing: Framing
     rotation: float
-    handicap: float  # its error is multiplied by this, so that an unusual choice must be clearly better.
-    # Clutter troubles this test more than it does a network, so the whole picture is favoured.
+    handicap: float  # its error is multiplied by this, so that an unusual choice must be clearly better
 
 
 CANDIDATES = (
@@ -38,7 +38,7 @@ CANDIDATES = (
     Candidate("slanted", USUAL_ROTATION, 1.3),
     Candidate("slanted", 45, 1.4),
     Candidate("slanted", 180, 1.3),
-    Candidate("whole", USUAL_ROTATION / 2, 0.75),
+    Candidate("whole", USUAL_ROTATION / 2, 0.75),  # clutter troubles this test more than it does a network
 )
 WORDS: dict[Framing, str] = {
     "upright": "Each mark is centred, sized and straightened",
@@ -85,7 +85,7 @@ def _best(
     order = rng.permutation(np.sort(distinct))
     tried = np.concatenate([order[classes[order] == number][:share] for number in np.unique(classes)])
     samples = [samples[i] for i in tried]
-    # Where the marks can be found, the rest of the picture could only mislead: by the paper, or the place on it.
+    # Where the marks can be found, the rest of the picture could only mislead, as by its paper.
     if np.mean([not sample.scene.stands_clear for sample in samples]) < CLUTTERED:
         candidates = [candidate for candidate in candidates if candidate.framing != "whole"] or candidates
     trials = [_trial(candidate, samples, classes[tried], rng) for candidate in candidates]
@@ -94,7 +94,7 @@ def _best(
     def cost(number: int) -> tuple[int, float]:
         error, pairs = trials[number]
         merged = np.count_nonzero((pairs > MERGED) & (least < SEPARABLE))
-        return merged, (error + 0.003) * candidates[number].handicap
+        return int(merged), (error + 0.003) * candidates[number].handicap
 
     return candidates[min(range(len(candidates)), key=cost)]
 
@@ -112,13 +112,13 @@ def _trial(
         [sight.master if sight else np.zeros((2 * SIDE, 2 * SIDE), np.uint8) for sight in sights]
     )
     poses = turns(1 + 2 * int(candidate.rotation // 15), candidate.rotation)
-    features = [_features(poses.of_one(master), candidate.framing) for master in masters]
-    still = np.stack([rows[0] for rows in features])
-    likeness = np.stack([(rows @ still.T).max(axis=0) for rows in features])
+    features = np.stack([_features(rows, candidate.framing) for rows in poses.of_all(masters).swapaxes(0, 1)])
+    still = features[0]
+    likeness = reduce(np.maximum, (turned @ still.T for turned in features))
     np.fill_diagonal(likeness, -1)
-    starts, sizes = np.unique(classes, return_index=True, return_counts=True)[1:]
+    _, starts, sizes = np.unique(classes, return_index=True, return_counts=True)
     for lone in starts[sizes == 1]:  # its only neighbour is a distorted copy of itself
-        copies = _features(random_warps(16, 1, 0, rng).of_one(masters[lone]), candidate.framing)
+        copies = _features(random_warps(16, 1, 0, rng).of_all(masters[lone : lone + 1])[0], candidate.framing)
         likeness[lone, lone] = np.median(copies @ still[lone])
     by_class = np.sqrt(np.maximum(2 - 2 * np.maximum.reduceat(likeness, starts, axis=1), 0)) + 0.1
     own = by_class[np.arange(len(classes)), classes][:, None]

@@ -58,7 +58,7 @@ def distorted(
 def _vary_pens(masters: Pixels, smeared: int, rng: np.random.Generator) -> None:
     """Of eight parts of the batch, one gets a thicker pen, one a finer pen, and one is blurred.
 
-    A narrow mark that is stretched to even proportions has its strokes smeared one way. So have `smeared` parts.
+    `smeared` more parts are smeared one way, as a narrow mark is when stretched to even proportions.
     """
     thick, fine, blurred, *rest = masters.reshape(8, -1, MASTER)
     cv2.dilate(thick, CROSS, dst=thick)

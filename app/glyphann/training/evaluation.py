@@ -1,11 +1,8 @@
 """Scoring a model on class folders that it was not trained on."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from glyphann.errors import BadInput, GlyphannError
-from glyphann.imaging.batch import each_picture
-from glyphann.imaging.sight import look
 from glyphann.imaging.sources import Entry
 from glyphann.progress import Progress, silent
 from glyphann.recognizer.answer import Method
@@ -20,12 +17,11 @@ def evaluate(
     """A picture in which no mark is found counts as wrong. A file that is no picture is skipped."""
     inside, skipped = labelled(found, recognizer.labels)
     verdicts, not_known = [], 0
-    sights = each_picture([entry for _, entry in inside], partial(look, framing=recognizer.framing), progress)
-    for (label, _), (entry, sight) in zip(inside, sights, strict=True):
-        if isinstance(sight, GlyphannError):
-            skipped.append(Skipped(entry.name, str(sight)))
+    answers = recognizer.recognize_files([entry for _, entry in inside], progress, top=1, method=method)
+    for (label, _), (entry, answer) in zip(inside, answers, strict=True):
+        if isinstance(answer, GlyphannError):
+            skipped.append(Skipped(entry.name, str(answer)))
             continue
-        answer = recognizer.answer(sight, top=1, method=method)
         verdicts.append(Verdict(entry.name, label, answer.label, answer.confidence))
         not_known += not answer.known
     if not verdicts:

@@ -1,4 +1,4 @@
-"""Training with samples held out, to learn how good the model is and to calibrate it; then with all of them."""
+"""Training with samples held out, to score and calibrate the model; then with all of them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from glyphann.arrays import Ints
 from glyphann.network.layers import Network, softmax
 from glyphann.progress import Progress, portion
 from glyphann.recognizer.details import Calibration, Details
-from glyphann.recognizer.scoring import Scorer
+from glyphann.recognizer.scoring import RUN, Scorer
 from glyphann.training.calibration import calibrate
 from glyphann.training.lessons import Lesson
 from glyphann.training.prototypes import prototypes_of
@@ -58,13 +58,13 @@ def hold_out(
         network = teach(part, max(round(steps * share), 10), None, listener)
         prototypes = prototypes_of(part.masters, part.classes, details.framing, rng)
         scorer = Scorer(network, replace(details, prototypes=prototypes))
-        for number in np.flatnonzero(places == fold):
-            scores = scorer.score(lesson.masters[number])
-            outputs[number], familiarities[number] = scores.averaged, scores.familiarity
+        # In a large set, the network has not learned a wrong label by heart, so it can judge them all.
+        judged = np.flatnonzero((places == fold) | large)
+        for run in np.split(judged, range(RUN, len(judged), RUN)):
+            scores = scorer.score(lesson.masters[run])
+            outputs[run], familiarities[run] = scores.averaged, scores.familiarities
     held = np.isin(places, folds)
     calibration = calibrate(outputs[held], familiarities[held], lesson.classes[held])
-    if large and network:  # among so many, the network has not learned a wrong label by heart
-        outputs[~held] = Scorer(network, details).first_looks(lesson.masters[~held])
     done = share * len(folds)
     network = teach(
         lesson, round(steps * (1 - done)), network, portion(progress, done, 1, "Training on all samples")
@@ -90,7 +90,7 @@ def hold_out(
 
 
 def _dealt(samples: Sequence[Sample], classes: Ints, folds: int, rng: np.random.Generator) -> Ints:
-    """A fold for each sample, dealt evenly within each class. A class's only picture gets -1, and always stays."""
+    """A fold for each sample, dealt evenly in each class. A class's only picture gets -1, for none."""
     _, first, pictures = np.unique(
         [sample.scene.fingerprint for sample in samples], return_index=True, return_inverse=True
     )

@@ -27,14 +27,9 @@ from glyphann.training.settings import Settings
 from glyphann.training.strangers import strangers
 
 # Batches in one training, by the number of samples. More still helps a little; `effort` buys that.
-STEPS = {15: 2500, 500: 5000, 7000: 10_000, 60_000: 40_000}
+STEPS = {15: 2500, 500: 5000, 7000: 8500, 60_000: 40_000}
 CONTINUING_STEPS = 2000
 STRANGERS = 1500
-
-
-def remembered(model: Model) -> Settings:
-    """The settings that a model was given."""
-    return Settings().updated(details_of(model).settings)
 
 
 def learn(
@@ -164,8 +159,8 @@ def _strangers(
     """Made-up marks, without the part of them that comes nearest to the classes: those may be members."""
     made = strangers(masters, distortion.framing, STRANGERS, rng)
     templates = Templates(known, distortion.framing, distortion.rotation)
-    distances = np.array([templates.rms(master).min() for master in made])
-    return made[distances >= np.quantile(distances, 0.2)]
+    distances = templates.rms(made).min(axis=1)
+    return made.compress(distances >= np.quantile(distances, 0.2), axis=0)
 
 
 def _steps(samples: int, settings: Settings, *, continuing: bool) -> int:

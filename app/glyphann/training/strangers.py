@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from glyphann.arrays import Floats, Pixels
-from glyphann.imaging.framing import DETAIL, MARK_FRAMINGS, MASTER, Framing
+from glyphann.imaging.framing import MARK_FRAMINGS, MASTER, Framing
 from glyphann.imaging.sight import master_of_ink
 
-CANVAS = DETAIL
+CANVAS = 48  # pixels
 FINE = 16  # OpenCV draws at sixteenths of a pixel
 
 
@@ -24,12 +24,12 @@ def strangers(masters: Pixels, framing: Framing, count: int, rng: np.random.Gene
 
 
 def _scribble(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
-    return _drawn([_curve(rng, rng.integers(3, 10)) for _ in range(rng.integers(1, 4))], rng)
+    return _drawn([_curve(rng, 10) for _ in range(rng.integers(1, 4))], rng)
 
 
 def _polygon(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
     """Closed outlines with corners or lobes: pentagons, stars, hearts, arrows."""
-    corners = rng.integers(5, 13) if rng.random() < 0.6 else rng.integers(5, 7)
+    corners = int(rng.integers(5, 13 if rng.random() < 0.6 else 7))
     angles = (np.arange(corners) + rng.normal(0, 0.08, corners)) * 2 * np.pi / corners + rng.uniform(0, 7)
     radii = np.ones(corners)
     if corners > 6 or rng.random() < 0.4:
@@ -58,19 +58,21 @@ def _noise(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
 
 def _turned(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
     """A sample on its side or mirrored has the strokes of its alphabet, but is seldom one of its letters."""
-    way = rng.integers(1, 8)
+    way = int(rng.integers(1, 8))
     return np.ascontiguousarray(np.rot90(first.T if way > 3 else first, way % 4))
 
 
 def _spliced(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
     cut = rng.integers(MASTER * 3 // 8, MASTER * 5 // 8)
-    return np.r_[first[:cut], second[cut:]] if rng.random() < 0.5 else np.c_[first[:, :cut], second[:, cut:]]
+    if rng.random() < 0.5:
+        return np.vstack([first[:cut], second[cut:]])
+    return np.hstack([first[:, :cut], second[:, cut:]])
 
 
 def _paired(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
     canvas = np.zeros((CANVAS, CANVAS), np.uint8)
     for master in (first, second):
-        side = rng.integers(CANVAS // 3, CANVAS)
+        side = int(rng.integers(CANVAS // 3, CANVAS))
         x, y = rng.integers(CANVAS - side + 1, size=2)
         part = canvas[y : y + side, x : x + side]
         np.maximum(part, cv2.resize(master, (side, side)), out=part)
@@ -79,10 +81,11 @@ def _paired(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
 
 def _marked(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
     """A sample with a stroke too many."""
-    return np.maximum(cv2.resize(first, (CANVAS, CANVAS)), _drawn([_curve(rng, rng.integers(2, 5))], rng))
+    return np.maximum(cv2.resize(first, (CANVAS, CANVAS)), _drawn([_curve(rng, 5)], rng))
 
 
-def _curve(rng: np.random.Generator, bends: int) -> Floats:
+def _curve(rng: np.random.Generator, most: int) -> Floats:
+    bends = rng.integers(most // 3 + 1, most)
     points = rng.uniform(0.05, 0.95, (bends, 2))
     while np.ptp(points, axis=0).max() < 0.5:
         points = rng.uniform(0.05, 0.95, (bends, 2))
