@@ -38,6 +38,7 @@ _AFTER = {
 }
 DIGIT = 2.0  # the cost of choosing among digits
 SIGN = 1.0  # and among the marks of one kind
+_LAST_LETTERS = re.compile(r"(?:[^\W\d_]'?)+$")
 _APOSTROPHES = str.maketrans("’ʼ", "''")
 
 
@@ -103,40 +104,49 @@ class Language:
         """The cost of the label after `tail`, the last characters so far. A space ends the word."""
         cost = 0.0
         for character in label:
-            before, kind = _kind(tail[-1:] or " "), _kind(character)
-            cost += _AFTER[before][_KINDS.index(kind)]
-            letters = tail.lower()
-            if not letters.isalpha():
-                letters = re.split(r"[\W\d_]", letters)[-1]
-            context = (" " + letters)[1 - ORDER :]
+            kind, context = _kind(character), _context(tail)
+            cost += _AFTER[_kind(tail[-1:] or " ")][_KINDS.index(kind)]
             if kind in "aA":
                 cost -= math.log(self._chance(context, character.lower()))
             else:
                 cost += DIGIT if kind == "0" else 0 if kind == " " else SIGN
                 # A hyphen or an apostrophe may come anywhere in a word.
-                cost -= math.log(self._chance(context, " ")) if letters and kind not in "'-" else 0
+                if kind not in "'-" and context[-1] not in " '":
+                    cost -= math.log(self._chance(context, " "))
             tail += character
         return cost
 
     def _finish(self, token: str) -> float:
         """What ending the token adds to the cost of its steps: less, for the words that are listed."""
-        cost = self.step(token[1 - ORDER :], " ")
         words = WORD.findall(fold(token))
-        for word in words[:-1] if token.endswith("-") else words:
-            listed = self._words.get(word, self._words.get(word.removesuffix("'s")))
-            gain = 0.0
-            if listed is not None:
-                padded = f" {word} "
-                for end in range(1, len(padded)):
-                    listed += math.log(self._chance(padded[max(end + 1 - ORDER, 0) : end], padded[end]))
-                gain = (1 - self._unlisted) * math.exp(min(-listed, 20 if "'" not in word else 2))
-            cost -= math.log(self._unlisted + gain)
-        return cost
+        listed = sum(map(self._listed, words[:-1] if token.endswith("-") else words))
+        return self.step(token[1 - ORDER :], " ") + listed
+
+    def _listed(self, word: str) -> float:
+        """The cost of a word by the list and the 4-grams together, less its cost by the 4-grams alone."""
+        cost = self._words.get(word)
+        if cost is None:
+            parts = word.split("'")
+            return self._listed(max(parts, key=len)) if len(parts) > 1 else -math.log(self._unlisted)
+        padded = f" {word} "
+        for end in range(1, len(padded)):
+            if padded[end] == "'":
+                cost -= _AFTER["a"][_KINDS.index("'")] + SIGN
+            else:
+                cost += math.log(self._chance(padded[max(end + 1 - ORDER, 0) : end], padded[end]))
+        return -math.log(self._unlisted + (1 - self._unlisted) * math.exp(min(-cost, 30)))
 
     def _mix(self, context: str, letter: str) -> float:
         shorter = self._chance(context[1:], letter) if context else 1 / 30
         seen = self._grams.get(context, 0)
         return (self._grams.get(context + letter, 0) + BACK_OFF * shorter) / (seen + BACK_OFF)
+
+
+@lru_cache(REMEMBERED)
+def _context(tail: str) -> str:
+    """The letters that end the tail, after a space if they start a word."""
+    letters = _LAST_LETTERS.search(fold(tail))
+    return (" " + (letters[0] if letters else ""))[1 - ORDER :]
 
 
 @lru_cache(4096)

@@ -23,6 +23,7 @@ class Lattice:
     pieces: Pieces
     spans: Ints  # (candidates, 2): the first piece and the one after the last, in rising order
     costs: Floats  # (candidates, classes)
+    drawn: Floats  # (candidates, 256)
 
     @cached_property
     def classes(self) -> Ints:
@@ -85,7 +86,8 @@ def class_costs(weights: Relu, inputs: Floats) -> Floats:
 def score(pieces: Pieces, weights: Relu, *, sure: float = SURE) -> Lattice:
     """Whole stacks are scored first. Only where one is in doubt are its cuts and joins scored too."""
     easel, stacks = Easel(pieces), pieces.stacks
-    costs = class_costs(weights, easel.draw(stacks))
+    drawn = easel.draw(stacks)
+    costs = class_costs(weights, drawn)
     doubtful = np.repeat(costs[:, 2:].min(axis=1) >= sure, stacks[:, 1] - stacks[:, 0])
     spans = candidates(pieces)
     first, end = spans.T
@@ -94,7 +96,8 @@ def score(pieces: Pieces, weights: Relu, *, sure: float = SURE) -> Lattice:
     doubts, opened = starts_of(doubtful), starts_of(pieces.opens)
     whole = opens[first] & opens[end] & (opened[end] - opened[first] == 1)
     spans = spans[may_part[first] & may_part[end] & (doubts[end] > doubts[first]) & ~whole]
-    costs = np.concatenate([costs, class_costs(weights, easel.draw(spans))])
+    drawn = np.concatenate([drawn, easel.draw(spans)])
+    costs = np.concatenate([costs, class_costs(weights, drawn[len(stacks) :])])
     spans = np.concatenate([stacks, spans])
     order = np.lexsort(spans.T[::-1])
-    return Lattice(pieces, spans[order], costs[order])
+    return Lattice(pieces, spans[order], costs[order], drawn[order])

@@ -68,14 +68,28 @@ def cut_lines(blots: Blots, lines: Sequence[TextLine]) -> Pieces:
     first_runs = np.flatnonzero(np.diff(np.cumsum(begins)[column_of], prepend=0))
     parts = Blots(ink.x, ink.top, ink.bottom, np.append(first_runs, len(ink.x)))
     source = ink.owners[first_runs]
-    middles = (parts.boxes[:, 0] + parts.boxes[:, 2]) / 2
-    order = np.lexsort((middles, line_of[source]))
-    source, middles, line = source[order], middles[order], line_of[source[order]]
-    edges = np.searchsorted(line, np.arange(len(lines) + 1))
+    edges = starts_of(np.array([len(line.blots) for line in lines]))
+    middles = (left + right) / 2
     feet = np.concatenate(
-        [each.baseline(middles[a:b]) for each, a, b in zip(lines, edges, edges[1:], strict=False)]
+        [line.baseline(middles[a:b]) for line, a, b in zip(lines, edges, edges[1:], strict=False)]
     )
-    return Pieces(parts.take(order), line, feet, units[source], _opens(source, line, ink.boxes))
+    bodies = body_boxes(ink, feet, units)
+    # The tail of an italic f lies under the letter before it, and must still come after that letter.
+    places = ((parts.boxes[:, 0] + parts.boxes[:, 2]) / 2).clip(bodies[source, 0], bodies[source, 2])
+    order = np.lexsort((places, line_of[source]))
+    source = source[order]
+    line = line_of[source]
+    return Pieces(parts.take(order), line, feet[source], units[source], _opens(source, line, bodies))
+
+
+def body_boxes(ink: Blots, feet: Floats, units: Floats) -> Ints:
+    """The boxes of the blots, narrowed to their ink between baseline and x-height if they have any."""
+    inside = (ink.top < (feet - 0.1 * units)[ink.owners]) & (ink.bottom > (feet - 0.9 * units)[ink.owners])
+    runs = np.flatnonzero(inside)
+    first, end = np.searchsorted(runs, (ink.starts[:-1], ink.starts[1:]))
+    boxes, some = ink.boxes.copy(), end > first
+    boxes[some, 0], boxes[some, 2] = ink.x[runs[first[some]]], ink.x[runs[end[some] - 1]] + 1
+    return boxes
 
 
 def candidates(pieces: Pieces) -> Ints:

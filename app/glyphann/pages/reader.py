@@ -16,6 +16,7 @@ from glyphann.pages.documents import PageSource, list_pages
 from glyphann.pages.language import WORD, Language
 from glyphann.pages.lattice import SPECK_CLASS, Lattice, score
 from glyphann.pages.layout import Area, Layout, TextLine, find_lines
+from glyphann.pages.likeness import adapted, with_twins
 from glyphann.pages.pieces import cut_lines
 from glyphann.pages.result import Document, ModelName, Page
 from glyphann.pages.search import SPACE, Search
@@ -72,7 +73,7 @@ class Reader:
         lines = settle_heights(layout, self._weights)
         if not lines:
             return []
-        lattice = score(cut_lines(layout.blots, lines), self._weights)
+        lattice = with_twins(adapted(score(cut_lines(layout.blots, lines), self._weights)), self._labels)
         glyphs = lattice.best[lattice.classes[lattice.best] != SPECK_CLASS]
         odds = space_odds(lattice.pieces, lattice.spans[glyphs], lattice.classes[glyphs])
         search = Search(lattice, odds, self._labels, self._language)

@@ -9,9 +9,11 @@ import numpy as np
 from glyphann.arrays import Floats
 from glyphann.pages.language import ORDER, Language
 from glyphann.pages.lattice import SPECK_CLASS, Lattice
+from glyphann.pages.ragged import starts_of
 
 LANGUAGE_WEIGHT = 0.5
 GLYPH_CREDIT = 1.0  # offsets the language's cost of a character, which would favour reading fewer
+SPECK_SIZE = 30.0  # the cost of passing over ink, for each square x-height: a comma has a tenth
 BEAM = 12  # readings of a word kept at each place
 BEAM_COST = 9.0  # and how much dearer than the best they may be
 CERTAIN = 7.0  # log odds of a space past which the other choice is not tried
@@ -32,10 +34,14 @@ class Search:
         ).tolist()
         self._edges: dict[int, list[tuple[int, str, float, Choice]]] = {}
         candidates, classes = lattice.choices()
-        costs = lattice.costs[candidates, classes] - GLYPH_CREDIT * (classes != SPECK_CLASS)
+        firsts, ends = lattice.spans[candidates].T
+        ink = starts_of(lattice.pieces.ink.areas)
+        size = ((ink[ends] - ink[firsts]) / lattice.pieces.x_height[firsts] ** 2).clip(None, 0.15)
+        costs = lattice.costs[candidates, classes] + np.where(
+            classes == SPECK_CLASS, SPECK_SIZE * size, -GLYPH_CREDIT
+        )
         # A glyph that straddles a space forgoes it.
         forgone = np.cumsum(odds.clip(0))
-        firsts, ends = lattice.spans[candidates].T
         costs = costs + forgone[ends - 1] - forgone[firsts]
         columns = (array.tolist() for array in (firsts, ends, costs, candidates, classes))
         for first, end, cost, candidate, number in zip(*columns, strict=True):

@@ -109,7 +109,7 @@ def _kind(label: str) -> str:
 
 
 def _speck(rng: np.random.Generator) -> Specimen:
-    side = int(rng.integers(3, 7) if rng.random() < 0.8 else rng.integers(7, 16))
+    side = int(rng.integers(3, 6) if rng.random() < 0.8 else rng.integers(6, 16))
     ink = np.zeros((side, side), np.uint8)
     cv2.polylines(ink, [rng.integers(1, side - 1, (3, 2), np.int32)], False, 255, int(rng.integers(1, 4)))
     return Specimen(SPECK, ink, rng.uniform(-0.5, 2.1) * X_HEIGHT, X_HEIGHT)
