@@ -1,4 +1,4 @@
-"""Pictures as the home stores and shows them: upright pixels in a new file, which so has no metadata."""
+"""Pictures as the home stores and shows them: upright pixels, with no metadata."""
 
 import base64
 import io
@@ -18,13 +18,17 @@ CROPPED_SIDE = 2500  # a 12-megapixel sheet is cut at its full size
 LOSSLESS_PIXELS = 1_000_000  # a photo up to this size is stored exactly, as PNG
 LOSSLESS_FORMATS = ("PNG", "GIF", "BMP", "TIFF")
 QUALITY = 95
+JPEG_END = b"\xff\xd9"
 THUMBNAIL_SIDE = 128
 
 
 def storable(data: bytes, crops: Sequence[Box] = ()) -> list[bytes]:
     """The file to store for an upload, or one file for each crop of it."""
     picture = read_picture(data, side=CROPPED_SIDE if crops else STORED_SIDE)
-    exact = open_image(data).format in LOSSLESS_FORMATS
+    image = open_image(data)
+    if not crops and max(image.size) < 2 * STORED_SIDE and _is_bare_jpeg(image, data):
+        return [data]  # so an exported sample comes back unchanged
+    exact = image.format in LOSSLESS_FORMATS
     cut = [_crop(picture, box) for box in crops] or [picture.pixels]
     return [encode(p, exact=exact or p.shape[0] * p.shape[1] <= LOSSLESS_PIXELS) for p in cut]
 
@@ -53,6 +57,12 @@ def data_url(picture: bytes) -> str:
     """A file that `encode` made, as a page can show it with no second request."""
     kind = "png" if ending(picture) == "png" else "jpeg"
     return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+
+
+def _is_bare_jpeg(image: Image.Image, data: bytes) -> bool:
+    """Whether it holds nothing but the JFIF header and its pixels."""
+    segments = [name for name, _ in getattr(image, "applist", [])]
+    return segments == ["APP0"] and data.find(JPEG_END) == len(data) - len(JPEG_END)
 
 
 def _crop(picture: Picture, box: Box) -> Pixels:

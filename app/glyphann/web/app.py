@@ -11,6 +11,7 @@ from glyphann.web import (
     catalogue,
     form,
     jobs,
+    lab,
     models,
     monitoring,
     problems,
@@ -23,9 +24,10 @@ from glyphann.web import (
     versions,
 )
 from glyphann.web.guard import Guard
+from glyphann.web.lab_runs import Runs
 from glyphann.web.service import Service
 
-PUBLIC = (recognition.router, form.router, catalogue.router, monitoring.router, reference.router)
+PUBLIC = (recognition.router, form.router, lab.router, catalogue.router, monitoring.router, reference.router)
 ADMIN = (
     models.router,
     samples.router,
@@ -36,7 +38,7 @@ ADMIN = (
 )
 
 
-def create_app(home: Home, *, token: str | None, log: bool = False) -> FastAPI:
+def create_app(home: Home, *, token: str | None) -> FastAPI:
     """The service for a home. With no token it is read-only: it has no admin routes and writes nothing."""
     service = Service(home, read_only=token is None)
 
@@ -56,10 +58,10 @@ def create_app(home: Home, *, token: str | None, log: bool = False) -> FastAPI:
         exception_handlers=dict.fromkeys((*problems.EXPECTED, Exception), problems.handle),
     )
     app.state.service = service
+    app.state.lab_runs = Runs()
     for router in (*PUBLIC, *(ADMIN if token else ()), site.page_router(read_only=service.read_only)):
         app.include_router(router)
     app.mount("/static", site.Assets())
     app.openapi = cache(partial(reference.describe, app))  # type: ignore[method-assign]
     app.add_middleware(Guard, token=token)
-    app.add_middleware(monitoring.Monitor, log=log)
     return app

@@ -2,33 +2,23 @@
 
 import asyncio
 import io
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from python_multipart import MultipartParser
-from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import parse_options_header
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from glyphann import limits
 from glyphann.errors import BadInput, Busy, TooLarge
 from glyphann.home.staging import staging
+from glyphann.web.parts import FILE, Part, Splitter, Write, parts_of
 from glyphann.web.service import service_of
 
-FILE = "file"
 SMALL_BYTES = 256 * 1024  # a body of this size is let in however many large ones are waiting
 NO_FILE = "No file came. Send it as the multipart field `file`, or as the body itself."
-
-
-@dataclass(frozen=True)
-class Part:
-    field: str
-    name: str  # the file name that the client gave, or ""
-    data: bytes
 
 
 @dataclass(frozen=True)
@@ -37,7 +27,7 @@ class Upload:
     path: Path
 
 
-async def read_body(request: Request, limit: int, write: Callable[[bytes], object]) -> None:
+async def read_body(request: Request, limit: int, write: Write) -> None:
     """Pass each piece of the body to `write`."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal():
@@ -64,28 +54,24 @@ async def read_body(request: Request, limit: int, write: Callable[[bytes], objec
 async def parts_in_memory(request: Request, *, most: int = limits.BATCH_ITEMS) -> AsyncIterator[list[Part]]:
     """Every field of a body of up to PICTURE_BYTES. They count against the worker's memory in the block."""
     service, held = service_of(request), 0
-    buffers: list[tuple[str, str, io.BytesIO]] = []
+    pieces: list[bytes] = []
 
-    def begin(field: str, name: str) -> Callable[[bytes], object]:
-        buffers.append((field, name, io.BytesIO()))
-        return buffers[-1][2].write
-
-    def write(piece: bytes) -> None:
+    def hold(piece: bytes) -> None:
         nonlocal held
         held += len(piece)
         service.waiting_bytes += len(piece)
         if held > SMALL_BYTES and service.waiting_bytes > limits.WAITING_BYTES:
             raise Busy("Too many large uploads are waiting. Try again in a moment.")
-        splitter.write(piece)
+        pieces.append(piece)
 
     try:
-        splitter = _Splitter(request, begin, most)
-        await read_body(request, limits.PICTURE_BYTES, write)
-        splitter.finish()
-        yield [Part(field, name, buffer.getvalue()) for field, name, buffer in buffers]
+        await read_body(request, limits.PICTURE_BYTES, hold)
+        parts = parts_of(request.headers.get("content-type", ""), b"".join(pieces), most)
+        pieces.clear()
+        yield parts
     finally:
         service.waiting_bytes -= held
-        buffers.clear()
+        pieces.clear()
 
 
 def files_of(parts: list[Part]) -> list[Part]:
@@ -108,7 +94,7 @@ async def files_on_disk(request: Request) -> AsyncIterator[list[Upload]]:
     uploads: list[Upload] = []
     file: BinaryIO = io.BytesIO()
 
-    def begin(field: str, name: str) -> Callable[[bytes], object]:
+    def begin(field: str, name: str) -> Write:
         nonlocal file
         file.close()
         if field != FILE:
@@ -119,7 +105,7 @@ async def files_on_disk(request: Request) -> AsyncIterator[list[Upload]]:
 
     with staging(service_of(request).home) as folder:
         try:
-            splitter = _Splitter(request, begin, limits.UPLOAD_FILES)
+            splitter = Splitter(request.headers.get("content-type", ""), begin, limits.UPLOAD_FILES)
             await read_body(request, limits.UPLOAD_BYTES, splitter.write)
             splitter.finish()
         finally:
@@ -141,70 +127,3 @@ def file_body(description: str, *, many: bool = False) -> dict[str, Any]:
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise TooLarge(f"The request is over {limit // limits.MB} MB, the limit here. Send less at a time.")
-
-
-class _Splitter:
-    """Cuts a body into fields as it arrives. `begin(field, file_name)` says where each one's bytes go."""
-
-    def __init__(
-        self, request: Request, begin: Callable[[str, str], Callable[[bytes], object]], most: int
-    ) -> None:
-        self._begin, self._most, self._count = begin, most, 0
-        self._header = self._disposition = b""
-        kind, options = parse_options_header(request.headers.get("content-type"))
-        self._whole = kind.lower() != b"multipart/form-data"
-        self._parser: MultipartParser | None = None
-        if self._whole:
-            self._write = begin(FILE, "")
-            return
-        try:
-            self._parser = MultipartParser(
-                options[b"boundary"],
-                {
-                    "on_header_field": self._add_to_header,
-                    "on_header_value": self._add_to_header,
-                    "on_header_end": self._end_header,
-                    "on_headers_finished": self._begin_part,
-                    "on_part_data": lambda data, start, end: self._add_to_part(data[start:end]),
-                    "on_end": self._end,
-                },
-            )
-        except (KeyError, FormParserError):
-            raise BadInput(
-                "The Content-Type has no boundary. Let your HTTP client set that header."
-            ) from None
-
-    def write(self, piece: bytes) -> None:
-        try:
-            (self._parser.write if self._parser else self._write)(piece)
-        except FormParserError as error:
-            raise BadInput(f"The multipart body is damaged ({error}). Send it again.") from None
-
-    def finish(self) -> None:
-        self._parser = None  # it refers back to this object, and the cycle would hold the last part
-        if not self._whole:
-            raise BadInput("The multipart body is cut short. Send it again.")
-
-    def _add_to_header(self, data: bytes, start: int, end: int) -> None:
-        self._header += data[start:end]
-
-    def _end_header(self) -> None:
-        name = b"content-disposition"
-        if self._header[: len(name)].lower() == name:
-            self._disposition = self._header[len(name) :]
-        self._header = b""
-
-    def _begin_part(self) -> None:
-        self._count += 1
-        if self._count > self._most:
-            raise TooLarge(f"The request has over {self._most:,} parts. Send fewer at a time.")
-        options = parse_options_header(self._disposition)[1]
-        self._disposition = b""
-        field, name = (options.get(key, b"").decode(errors="replace") for key in (b"name", b"filename"))
-        self._write = self._begin(field, name)
-
-    def _add_to_part(self, piece: bytes) -> None:
-        self._write(piece)
-
-    def _end(self) -> None:
-        self._whole = True

@@ -1,5 +1,6 @@
 """Routes that say what the server is and which models it has."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -57,7 +58,12 @@ def release() -> str:
     return version("glyphann")
 
 
-def summarize(model: Model, name: str) -> ModelSummary:
+async def summary_of(service: Service, name: str) -> ModelSummary:
+    """All are kept, since they are small and each page lists them all."""
+    return await service.loaded(name, _summarize, room=math.inf)
+
+
+def _summarize(model: Model, name: str) -> ModelSummary:
     samples, error = sum(model.origin.samples.values()), model.origin.error
     return ModelSummary(name, model.version, model.kind, model.labels, model.network.sizes, samples, error)
 
@@ -66,7 +72,7 @@ async def summaries(service: Service) -> list[ModelSummary]:
     found = []
     for name in service.home.model_names():
         try:
-            found.append(await service.loaded(name, summarize))
+            found.append(await summary_of(service, name))
         except (GlyphannError, OSError):
             continue  # a request for that model gets the reason
     return found

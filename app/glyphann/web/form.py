@@ -15,10 +15,12 @@ from glyphann.imaging.decode import read_picture
 from glyphann.imaging.framing import SIDE
 from glyphann.recognizer.answer import Answer, ExplainedAnswer
 from glyphann.recognizer.recognizer import Recognizer
-from glyphann.web.bodies import FILE, only_file, parts_in_memory
+from glyphann.web.bodies import only_file, parts_in_memory
 from glyphann.web.catalogue import summaries
+from glyphann.web.parts import FILE
 from glyphann.web.problems import problem_of
-from glyphann.web.recognition import Question, promptly, question_of
+from glyphann.web.questions import Question, question_of
+from glyphann.web.recognition import promptly
 from glyphann.web.service import service_of
 from glyphann.web.site import render
 
@@ -76,7 +78,7 @@ async def _page(
 
 
 def _show(question: Question, recognizer: Recognizer, data: bytes) -> Shown:
-    answer = replace(question, top=TOP, explain=True).asker(recognizer)(data)
+    answer = replace(question, top=TOP, explain=True).ask(recognizer, data)
     picture = read_picture(data, side=PREVIEW_SIDE)
     shown = Shown(answer, data_url(preview(picture, PREVIEW_SIDE)), picture.width, picture.height)
     if not isinstance(answer, ExplainedAnswer):

@@ -14,7 +14,7 @@ from glyphann.home.samples import class_folders, list_samples
 from glyphann.home.trash import Deletion
 from glyphann.network.model import Model
 from glyphann.training.settings import Settings
-from glyphann.web.catalogue import ModelSummary, summarize
+from glyphann.web.catalogue import ModelSummary, summary_of
 from glyphann.web.parameters import Label, LabelQuery, ModelPath, ModelQuery, Name, framing_of
 from glyphann.web.routers import admin_router
 from glyphann.web.service import TheHome, service_of
@@ -56,7 +56,7 @@ async def get_model(request: Request, home: TheHome, model: ModelPath) -> ModelS
     service = service_of(request)
     trained, problem, settings = None, None, Settings()
     try:
-        trained = await service.loaded(model, summarize)
+        trained = await summary_of(service, model)
         settings = await service.loaded(model, _settings)
     except NotFound:
         models.require(home, model)

@@ -12,6 +12,8 @@ from fastapi import APIRouter, Response
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from glyphann.recognizer.answer import Answer
+
 # Where several workers keep their counts, so that any of them can report the sum.
 SHARED_COUNTS = "PROMETHEUS_MULTIPROC_DIR"
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
@@ -34,9 +36,9 @@ def metrics() -> Response:
     return Response(prometheus.generate_latest(registry), media_type=prometheus.CONTENT_TYPE_LATEST)
 
 
-@cache
-def answers(model: str, known: bool) -> prometheus.Counter:
-    return ANSWERS.labels(model, str(known).lower())
+def counted(answer: Answer) -> Answer:
+    _answers(answer.model.name, answer.known).inc()
+    return answer
 
 
 class Monitor:
@@ -71,6 +73,11 @@ class Monitor:
                 sys.stderr.write(
                     f"{_date(int(time.time()))} {client} {request} {status} {seconds * 1000:.1f}ms\n"
                 )
+
+
+@cache
+def _answers(model: str, known: bool) -> prometheus.Counter:
+    return ANSWERS.labels(model, str(known).lower())
 
 
 @cache

@@ -1,59 +1,46 @@
 """The recognition routes. They read their own query and body: FastAPI's way costs as much as the answer."""
 
+import asyncio
 import struct
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import lru_cache, partial
-from typing import Annotated, Any, TypeVar
-from urllib.parse import parse_qsl
+from functools import partial
+from typing import Any, TypeVar
 
-import msgspec
-from fastapi import Request
-from msgspec import Meta
+from fastapi import FastAPI, Request, Response
 from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
 
 from glyphann import limits
-from glyphann.errors import BadInput, TooLarge, UnreadablePicture
-from glyphann.home.layout import DEFAULT_MODEL
+from glyphann.errors import BadInput, GlyphannError, TooLarge
 from glyphann.imaging.decode import open_image
 from glyphann.imaging.sources import Entry, is_zip, zip_entries
-from glyphann.recognizer.answer import Alternative, Answer, ExplainedAnswer, Method, ModelId
+from glyphann.progress import Progress, Step
+from glyphann.recognizer.answer import Alternative, Answer, ExplainedAnswer, ModelId
 from glyphann.recognizer.recognizer import Recognizer
 from glyphann.web import monitoring
-from glyphann.web.bodies import SMALL_BYTES, Part, file_body, files_of, only_file, parts_in_memory
-from glyphann.web.problems import Problem, problem_of
+from glyphann.web.bodies import SMALL_BYTES, file_body, files_of, only_file, parts_in_memory
+from glyphann.web.parts import Part
+from glyphann.web.problems import EXPECTED, Problem, problem_of, problem_response
+from glyphann.web.questions import Question, openapi_parameters, question_in
 from glyphann.web.responses import Json
 from glyphann.web.routers import public_router
 from glyphann.web.service import Service, service_of
 
+PATH = "/recognize"
 INLINE_PIXELS = 300_000  # about 2 ms of work; a smaller picture is answered sooner without a thread
-TURN_SECONDS = 0.1  # after this long, a batch lets other waiting requests use its thread
+EXAMPLE = Answer(
+    label="circle",
+    confidence=0.993,
+    known=True,
+    reason=None,
+    alternatives=[Alternative("square", 0.005)],
+    box=(812, 640, 1020, 998),
+    model=ModelId("base", "3f9a1c2e"),
+)
 
 T = TypeVar("T")
 router = public_router("Recognition")
-
-
-@dataclass(frozen=True)
-class Question:
-    model: Annotated[str, Meta(description="The model's name.", examples=[DEFAULT_MODEL])] = DEFAULT_MODEL
-    top: Annotated[int, Meta(ge=1, description="How many labels to give, the winner among them.")] = 3
-    only: Annotated[tuple[str, ...], Meta(description="Answer only these labels, such as `0,1,2`.")] = ()
-    method: Annotated[Method, Meta(description="The network, or the nearest prototype.")] = "network"
-    explain: Annotated[bool, Meta(description="Add `input`, `outputs` and `nearest`.")] = False
-
-    def asker(self, recognizer: Recognizer) -> Callable[[bytes], Answer]:
-        """The function that puts this question to a picture."""
-        only = [label for text in self.only for label in _labels(text, recognizer.labels)]
-
-        def ask(data: bytes) -> Answer:
-            answer = recognizer.recognize(
-                data, top=self.top, only=only, method=self.method, explain=self.explain
-            )
-            monitoring.answers(answer.model.name, answer.known).inc()
-            return answer
-
-        return ask
 
 
 @dataclass(frozen=True)
@@ -73,94 +60,83 @@ class Batch:
 
 
 def _described(body: dict[str, Any], example: object) -> dict[str, Any]:
-    fields = msgspec.json.schema(Question)["$defs"]["Question"]["properties"]
-    parameters = [
-        {"name": name, "in": "query", "description": shape["description"], "schema": shape}
-        for name, shape in fields.items()
-    ]
     answer = {"200": {"content": {"application/json": {"example": example}}}}
-    return body | {"parameters": parameters, "responses": answer}
-
-
-EXAMPLE = asdict(
-    Answer(
-        "circle",
-        0.993,
-        True,
-        None,
-        [Alternative("square", 0.005)],
-        (812, 640, 1020, 998),
-        ModelId("base", "3f9a1c2e"),
-    )
-)
+    return body | {"parameters": openapi_parameters(), "responses": answer}
 
 
 @router.post(
-    "/recognize",
+    PATH,
     response_model=Answer | ExplainedAnswer,
-    openapi_extra=_described(file_body("The picture, as the field `file` or as the body itself."), EXAMPLE),
+    openapi_extra=_described(
+        file_body("The picture, as the field `file` or as the body itself."), asdict(EXAMPLE)
+    ),
 )
-async def recognize(request: Request) -> Json:
+async def recognize(request: Request) -> Response:
     """What one picture shows. `label` is null only where no mark is found. `known` is false, with a
     `reason`, for a picture unlike all that was taught or too close to call. `box` is x, y, width, height.
     """
-    service, question = service_of(request), _question_in(request.scope["query_string"])
-    ask = question.asker(await service.loaded(question.model, Recognizer))
+    service, question = service_of(request), question_in(request.scope["query_string"])
+    ask = partial(question.ask, await service.loaded(question.model, Recognizer))
     async with parts_in_memory(request) as parts:
         return Json(await promptly(service, ask, only_file(parts).data))
 
 
+class Shortcut:
+    """Takes a request straight to `recognize`. FastAPI's routing would add half to a small picture's time."""
+
+    def __init__(self, app: FastAPI) -> None:
+        self._app, self._route = app, router.routes[0]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path") != PATH or scope.get("method") != "POST":
+            return await self._app(scope, receive, send)
+        scope.update(app=self._app, route=self._route)
+        try:
+            response = await recognize(Request(scope, receive))
+        except EXPECTED as error:
+            response = problem_response(error)
+        except Exception as error:
+            await problem_response(error)(scope, receive, send)
+            raise
+        return await response(scope, receive, send)
+
+
 @router.post(
-    "/recognize/batch",
+    f"{PATH}/batch",
     response_model=Batch,
     openapi_extra=_described(
-        file_body("Many `file` parts, or a zip.", many=True), {"results": [{"file": "drawing.png"} | EXAMPLE]}
+        file_body("Many `file` parts, or a zip.", many=True),
+        {"results": [{"file": "drawing.png"} | asdict(EXAMPLE)]},
     ),
 )
-async def recognize_batch(request: Request) -> Json:
+async def recognize_batch(request: Request) -> Response:
     """The answers for many pictures, in order, all from one version of the model. A bad item has an
     `error` in place of its answer.
     """
-    service, question = service_of(request), _question_in(request.scope["query_string"])
-    ask = question.asker(await service.loaded(question.model, Recognizer))
+    service, question = service_of(request), question_in(request.scope["query_string"])
+    recognizer = await service.loaded(question.model, Recognizer)
     async with parts_in_memory(request) as parts:
-        found = await service.quick.run(_unpack, files_of(parts))
-        pending = iter(found)
-        results: list[object] = []
-        while len(results) < len(found):
-            if results and await request.is_disconnected():
+        gone = asyncio.ensure_future(request.receive())  # after the body, only a disconnection can come
+
+        def stop_if_gone(step: Step) -> None:
+            if gone.done():
                 raise ClientDisconnect
-            results += await service.quick.resume(_answer_some, ask, pending)
-        return Json({"results": results})
 
-
-def question_of(fields: Iterable[tuple[str, str]]) -> Question:
-    """From a query or a form. A field that is left empty keeps its default."""
-    given = [(name, value) for name, value in fields if value]
-    values = dict(given) | {"only": [value for name, value in given if name == "only"]}
-    try:
-        return msgspec.convert(values, Question, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadInput(f"An option is not valid: {str(error).replace('$.', '')}. See /docs.") from None
+        try:
+            return await service.batches.run(_answer_all, question, recognizer, files_of(parts), stop_if_gone)
+        finally:
+            gone.cancel()
 
 
 async def promptly(service: Service, work: Callable[[bytes], T], picture: bytes) -> T:
     """At once for a small picture. A large one goes to a thread, so that it holds up no other request."""
-    return work(picture) if _is_small(picture) else await service.quick.run(work, picture)
-
-
-@lru_cache(maxsize=256)
-def _question_in(query: bytes) -> Question:
-    # A bare `?explain` means true.
-    pairs = parse_qsl(query.decode(errors="replace"), keep_blank_values=True)
-    return question_of((name, value or ("true" if name == "explain" else "")) for name, value in pairs)
-
-
-def _labels(text: str, known: tuple[str, ...]) -> list[str]:
-    """A list with commas, unless the text is itself a label."""
-    return (
-        [text] if text in known else [label.strip() for label in text.split(",") if label.strip()] or [text]
-    )
+    if not _is_small(picture):
+        return await service.quick.run(work, picture)
+    # Requests that came together now take each stage together, with warm caches: a tenth more a second.
+    await asyncio.sleep(0)
+    result = work(picture)
+    await asyncio.sleep(0)
+    return result
 
 
 def _is_small(data: bytes) -> bool:
@@ -173,25 +149,27 @@ def _is_small(data: bytes) -> bool:
     return image.format not in ("AVIF", "HEIF") and image.width * image.height <= INLINE_PIXELS
 
 
-def _unpack(files: list[Part]) -> list[Entry]:
+def _answer_all(question: Question, recognizer: Recognizer, files: list[Part], progress: Progress) -> Json:
+    answers = recognizer.recognize_files(_unpacked(files), progress, **question.options(recognizer))
+    results = [
+        BatchError(entry.name, problem_of(answer))
+        if isinstance(answer, GlyphannError)
+        else {"file": entry.name, **vars(monitoring.counted(answer))}
+        for entry, answer in answers
+    ]
+    return Json({"results": results})
+
+
+def _unpacked(files: list[Part]) -> list[Entry]:
     found: list[Entry] = []
     for file in files:
-        found += (
-            zip_entries(file.data) if is_zip(file.data) else [Entry(file.name, partial(bytes, file.data))]
-        )
+        whole = [Entry(file.name, partial(bytes, file.data))]
+        try:
+            found += zip_entries(file.data) if is_zip(file.data) else whole
+        except BadInput:
+            if len(files) == 1:
+                raise
+            found += whole  # among others, a damaged zip is one bad item
         if len(found) > limits.BATCH_ITEMS:
             raise TooLarge(f"The batch has over {limits.BATCH_ITEMS:,} pictures. Send it in several parts.")
     return found
-
-
-def _answer_some(ask: Callable[[bytes], Answer], pending: Iterator[Entry]) -> list[object]:
-    results: list[object] = []
-    deadline = time.monotonic() + TURN_SECONDS
-    for entry in pending:
-        try:
-            results.append({"file": entry.name, **vars(ask(entry.read()))})
-        except (UnreadablePicture, TooLarge) as error:
-            results.append(BatchError(entry.name, problem_of(error)))
-        if time.monotonic() > deadline:
-            break
-    return results

@@ -100,7 +100,7 @@ async def show_sample(
 ) -> SamplePicture:
     """A sample and its 16x16, as data URLs, with the box of its mark."""
     framing = await framing_of(request, model)
-    return await service_of(request).slow.run(_picture, home, model, file, side, framing)
+    return await service_of(request).quick.run(_picture, home, model, file, side, framing)
 
 
 @router.get("/samples/flags", response_model=inspection.Inspection)

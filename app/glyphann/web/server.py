@@ -30,9 +30,11 @@ class Worker:
 
     def __call__(self) -> ASGIApp:
         from glyphann.web.app import create_app
+        from glyphann.web.monitoring import Monitor
+        from glyphann.web.recognition import Shortcut
 
         sys.setswitchinterval(SWITCH_SECONDS)
-        return create_app(self.home, token=self.token, log=self.log)
+        return Monitor(Shortcut(create_app(self.home, token=self.token)), log=self.log)
 
 
 def serve(worker: Worker, *, host: str, port: int, workers: int, announce: Callable[[int], None]) -> None:

@@ -64,8 +64,8 @@ class Shelf(Generic[T]):
     The file is checked at every request, so all workers and replicas change over together.
     """
 
-    def __init__(self, home: Home, build: Callable[[Model, str], T]) -> None:
-        self._home, self._build = home, build
+    def __init__(self, home: Home, build: Callable[[Model, str], T], room: float) -> None:
+        self._home, self._build, self._room = home, build, room
         self._loaded: dict[str, _Loaded[T]] = {}
         self._loading = asyncio.Lock()
 
@@ -76,7 +76,7 @@ class Shelf(Generic[T]):
             loaded = self._fresh(name) or await asyncio.to_thread(self._load, name)
             self._loaded.pop(name, None)
             self._loaded[name] = loaded
-            if len(self._loaded) > LOADED_MODELS:
+            if len(self._loaded) > self._room:
                 del self._loaded[next(iter(self._loaded))]
         return loaded.value
 
@@ -110,20 +110,21 @@ class Service:
         self.home = home
         self.read_only = read_only
         self.quick = Lane("quick")  # one large picture
-        self.slow = Lane("slow")  # what may take seconds: pages, uploads of samples
+        self.batches = Lane("batches")
+        self.slow = Lane("slow")  # what may take seconds: uploads of samples, exports
         self.waiting_bytes = 0
         self._shelves: dict[object, Shelf[Any]] = {}
 
-    async def loaded(self, name: str, build: Callable[[Model, str], T]) -> T:
+    async def loaded(self, name: str, build: Callable[[Model, str], T], *, room: float = LOADED_MODELS) -> T:
         """`build(model, name)` for the newest version of a model, such as its Recognizer."""
         if build not in self._shelves:
-            self._shelves[build] = Shelf(self.home, build)
+            self._shelves[build] = Shelf(self.home, build, room)
         value: T = await self._shelves[build].get(name)
         return value
 
     def close(self) -> None:
-        self.quick.close()
-        self.slow.close()
+        for lane in (self.quick, self.batches, self.slow):
+            lane.close()
 
 
 def service_of(request: Request) -> Service:
