@@ -25,6 +25,7 @@ class Page:
 PAGES = (
     Page("", "Recognise"),
     Page("teach", "Teach", admin=True, template="teach/teach.html"),
+    Page("lab", "Lab", template="lab/lab.html"),
     Page("docs", "API"),
 )
 HEADERS = {
