@@ -1,16 +1,18 @@
 // The lab's page: an experiment's settings, its run and its results.
 
-import { api } from "../lib/api.js";
+import { api, saveBlob } from "../lib/api.js";
 import { $, count, fill, notice } from "../lib/dom.js";
 import { attempt, button, dialog, toast } from "../lib/feedback.js";
 import { chooseFiles } from "../lib/intake.js";
 import { showBench } from "./bench.js";
-import { alphabetText, runEvents, saveFile } from "./runs.js";
+import { alphabetText, runEvents } from "./runs.js";
 
 const NUMBERS = ["count", "hidden", "trials", "seed"];
 const inputs = $("#setup").elements;
 const sheets = {}; // for each experiment: its settings, its alphabet as edited and as loaded, and its last run
 let setups, experiment, running;
+
+const saveFile = (name, content) => saveBlob(name, new Blob([content]));
 
 // A student's letters outlive a reload.
 const storageKey = (name) => `glyphann-lab-1:${new URL(".", location).pathname}:${name}`;

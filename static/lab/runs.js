@@ -1,7 +1,6 @@
-// A run on the server, and the files that it gives.
+// A run on the server: what is sent, and what comes back.
 
 import { request } from "../lib/api.js";
-import { h } from "../lib/dom.js";
 
 /** Each event of a run, up to `done`. A run that fails, or is cut off, throws. */
 export async function* runEvents(order, signal) {
@@ -27,10 +26,4 @@ export async function* runEvents(order, signal) {
 export function alphabetText({ names, width, bitmaps }) {
   const rows = (bitmap) => bitmap.map((ink, place) => ".#"[ink] + ((place + 1) % width ? "" : "\n")).join("");
   return names.map((name, place) => `${name}\n${rows(bitmaps[place])}`).join("\n");
-}
-
-export function saveFile(name, content) {
-  const href = URL.createObjectURL(new Blob([content]));
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

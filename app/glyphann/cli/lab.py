@@ -54,11 +54,15 @@ def _command(experiment: "Experiment", summary: str) -> None:
 
         choices = Choices(start, count, letters, hidden, trials, noise, seed)
         plan = make_plan(experiment, choices, read_alphabet(alphabet) if alphabet else None)
-        _prepare(out)
 
         from glyphann.lab import outputs
         from glyphann.lab.experiments import DRAWING, run
 
+        if alphabet and alphabet.resolve() == (out / outputs.ALPHABET).resolve():
+            raise BadInput(
+                f"This run would write over {alphabet}. Rename that file, or choose another --out."
+            )
+        _prepare(out)
         with progress_bar() as progress:
             results = run(plan, portion(progress, 0, DRAWING.done))
             progress(DRAWING)
@@ -70,7 +74,7 @@ def _command(experiment: "Experiment", summary: str) -> None:
 def _prepare(out: Path) -> None:
     """Before the work, so that a bad folder costs no waiting."""
     if out.resolve() == Home.at().model_path(DEFAULT_MODEL).parent.resolve():
-        raise BadInput(f"{out} holds the served models, and the lab's networks are not such. Choose another.")
+        raise BadInput(f"{out} holds the served models. Give the lab a folder of its own.")
     if out.exists() and not out.is_dir():
         raise BadInput(f"{out} is a file, and --out needs a folder.")
     make_folder(out)

@@ -16,8 +16,8 @@ from glyphann.arrays import Floats
 from glyphann.lab.experiments import Results
 from glyphann.lab.scoring import Rate
 
-DPI = 170
-WIDTH = 6.4  # inches; with the type below, still legible across a phone
+DPI = 190
+WIDTH = 5.6  # inches; with the type below, still legible across a phone
 LETTER_WIDTH = 0.2  # inches, at least, for a chart with a column for each letter
 LABEL_POINTS = 17  # the size of a bitmap that stands for a letter's name
 MARGIN = 2  # pixels round each bitmap in a mosaic
@@ -61,7 +61,7 @@ def charts(results: Results) -> dict[str, bytes]:
 
 def _errors(results: Results) -> Figure:
     plan, levels = results.plan, results.plan.course.levels
-    figure, axes = _figure("Error against noise, with 95% intervals", WIDTH, 4.8)
+    figure, axes = _figure("Error against noise, with 95% intervals", WIDTH, 4.5)
     for series in results.series:
         rates = [results.scores[series.name, level].error for level in levels]
         _plot(axes, levels, rates, label=series.name, **LOOKS[series.name])
@@ -83,7 +83,7 @@ def _errors(results: Results) -> Figure:
 def _by_letter(results: Results, level: int) -> Figure:
     alphabet = results.plan.alphabet
     title = f"Share right at {results.plan.level_name(level)}, with 95% intervals"
-    figure, axes = _figure(title, _width(results), 4.4)
+    figure, axes = _figure(title, _width(results), 4.2)
     shown = [series for series in results.series if series.name in BY_LETTER]
     columns = np.arange(len(alphabet))
     for offset, series in zip(np.linspace(-0.3, 0.3, len(shown)), shown, strict=True):

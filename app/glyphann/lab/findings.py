@@ -46,7 +46,8 @@ def _beats(results: Results, better: str, worse: str, level: int) -> Finding:
     return Finding(
         f"{better} beats {worse} at {results.plan.level_name(level)}",
         _verdict(one.value < other.value) if decided else "too close to call",
-        f"Their errors are {one.value:.1f}% and {other.value:.1f}%.",
+        f"Their errors are {one.value:.1f}% and {other.value:.1f}%"
+        + ("." if decided else ", and their intervals overlap."),
     )
 
 
@@ -62,7 +63,7 @@ def _near_hamming(results: Results, levels: tuple[int, ...]) -> Finding:
     gaps = {
         level: scores["fresh", level].error.value - scores["hamming", level].error.value for level in levels
     }
-    listed = ", ".join(f"{gap:+.1f} at {name(level)}" for level, gap in gaps.items())
+    listed = ", ".join(f"{gap:+z.1f} at {name(level)}" for level, gap in gaps.items())
     return Finding(
         f"fresh is at most {NEAR_POINTS} points behind hamming",
         _verdict(max(gaps.values()) <= NEAR_POINTS),

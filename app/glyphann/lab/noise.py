@@ -12,8 +12,8 @@ Noise = Literal["added", "flipped", "gaussian"]
 def with_noise(inputs: Floats, kind: Noise, strength: int | Ints, rng: np.random.Generator) -> Floats:
     """Noisy copies of `inputs` (rows, pixels), where 1 is ink. `strength` is for all rows, or for each.
 
-    `added` inks that many distinct places, and `flipped` inverts them. `gaussian` moves every pixel, unclipped,
-    by as much in the mean square as that many flips would.
+    `added` inks that many distinct places, and `flipped` inverts them. `gaussian` moves every pixel,
+    unclipped, by as much in the mean square as that many flips would.
     """
     pixels = inputs.shape[1]
     counts = np.reshape(strength, (-1, 1))

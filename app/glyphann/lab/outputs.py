@@ -11,6 +11,7 @@ from glyphann.lab.sheets import sheets
 from glyphann.network.ann import write_ann
 
 REPORT = "report.html"
+ALPHABET = "letters-used.txt"
 
 
 def files_of(results: Results) -> dict[str, bytes]:
@@ -20,7 +21,7 @@ def files_of(results: Results) -> dict[str, bytes]:
         REPORT: report(results, pictures),
         **sheets(results),
         **pictures,
-        "letters-used.txt": write_alphabet(results.plan.alphabet),
+        ALPHABET: write_alphabet(results.plan.alphabet),
         **{f"{series.name}.ann": write_ann(series.network) for series in results.trained},
     }
 

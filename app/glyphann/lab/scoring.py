@@ -56,7 +56,7 @@ class Score:
 
 
 def credit(ranks: Floats) -> Floats:
-    """For `ranks` (..., letters shown, letters): 1 for a right answer, 0 for a wrong one, 1/n in a tie of n."""
+    """For `ranks` (..., letters shown, letters): 1 if right, 0 if wrong, and 1/n in a tie of n."""
     winners = ranks == ranks.max(axis=-1, keepdims=True)
     shares: Floats = winners.diagonal(axis1=-2, axis2=-1) / winners.sum(axis=-1)
     return shares

@@ -51,7 +51,8 @@ class Runs:
         while order not in self._kept:
             ahead = self._tasks[: self._tasks.index(asyncio.current_task())]  # type: ignore[arg-type]
             if len(ahead) < limits.LAB_RUNS:
-                return await self._run(order, say)
+                await self._run(order, say)
+                return
             say(line("progress", stage=f"Waiting for {len(ahead)} other runs", done=0))
             await asyncio.wait(ahead, timeout=NEWS_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         for event in self._kept[order]:
