@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -24,8 +25,7 @@ import httpx
 import numpy as np
 from PIL import Image
 
-ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import printed
 import scenes
@@ -151,7 +151,7 @@ def latency(server, options):
         return lambda: server.client.post(path, files=[("file", file) for file in files]).raise_for_status()
 
     loads = {
-        "nothing else": (lambda: threading.Event().wait(0.1), 1),
+        "nothing else": (lambda: time.sleep(0.1), 1),
         "a retrain": (lambda: server.finish(server.admin.post("/admin/retrain")), 1),
         "page reads": (posting("/read", [page]), 2),
         "12-megapixel photos": (posting("/recognize", [photo]), 4),
@@ -191,7 +191,8 @@ def memory(server, options):
             sent = [pool.submit(server.client.post, "/recognize", content=picture) for _ in range(count)]
         statuses = Counter(future.result().status_code for future in sent)
         show(f"peak, with {count} of a {name} at once: {dict(statuses)}", "VmHWM")
-    show("afterwards")
+    time.sleep(3)
+    show("3 s later")
 
 
 def main():
@@ -199,7 +200,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("--seconds", type=int, default=3, help="for each run of wrk")
-    parser.add_argument("--peers", type=Path, default=ROOT.parent / "shared" / "peers")
+    parser.add_argument(
+        "--peers", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "peers"
+    )
     options = parser.parse_args()
     os.sched_setaffinity(0, {CLIENT_CORE})
     with tempfile.TemporaryDirectory() as home, Server(home, prefix=PINNED) as server:

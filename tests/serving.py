@@ -12,10 +12,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import pytest
 from playwright.sync_api import sync_playwright
 
 TOKEN = "token-of-the-tests"
 PATIENCE = 60  # seconds; only a hang ever takes this long
+WITH_LIMITS = "from glyphann import __main__, limits; vars(limits).update({}); __main__.main()"
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -35,11 +37,15 @@ def eventually(condition, seconds=PATIENCE):
 
 
 class Server:
-    """`glyphann serve` on a free port. `client` has no token, and `admin` has it."""
+    """`glyphann serve` on a free port. `client` has no token, and `admin` has it.
 
-    def __init__(self, home, *options, port=0, token=TOKEN, env=None, prefix=()):
+    `limits` are lower values for names in `glyphann.limits`.
+    """
+
+    def __init__(self, home, *options, port=0, token=TOKEN, env=None, prefix=(), limits=None):
         self.home, self.token, self.port = Path(home), token, port
-        self._command = [*prefix, sys.executable, "-m", "glyphann", "serve", *options]
+        program = ["-c", WITH_LIMITS.format(limits)] if limits else ["-m", "glyphann"]
+        self._command = [*prefix, sys.executable, *program, "serve", *options]
         self._env = os.environ | {"GLYPHANN_HOME": str(home), "GLYPHANN_ADMIN_TOKEN": token} | (env or {})
 
     def __enter__(self):
@@ -106,6 +112,50 @@ class Server:
             return job["state"] not in ("queued", "running") and job
 
         return eventually(ended)
+
+    def add(self, model, files):
+        """Store samples, given by their paths in class folders."""
+        parts = [("file", item) for item in files.items()]
+        response = self.admin.post("/admin/samples", params={"model": model}, files=parts)
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def train(self, model, **settings):
+        """The report of a short training."""
+        query = {"model": model, "effort": 0.1} | settings
+        job = self.finish(self.admin.post("/admin/retrain", params=query))
+        assert job["state"] == "done", job["error"]
+        return job["report"]
+
+    def recognize(self, picture, **query):
+        response = self.client.post("/recognize", params=query, files={"file": picture})
+        assert response.status_code == 200, response.text
+        return response.json()
+
+
+def problem(response, status):
+    """The detail of a problem document with that status."""
+    assert response.status_code == status, response.text
+    assert response.headers["Content-Type"] == "application/problem+json"
+    assert response.json()["status"] == status
+    return response.json()["detail"]
+
+
+@contextmanager
+def small_disk(folder, options):
+    """Mounts a tmpfs over `folder`, in a namespace of its own.
+
+    Gives the prefix of a command that sees it there, and the path by which this process does.
+    """
+    script = 'mount -t tmpfs -o "$0" tmpfs "$1" && echo mounted && cat'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, options, folder]
+    if not shutil.which("unshare"):
+        pytest.skip("needs unshare")
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        if not holder.stdout.readline():
+            pytest.skip("needs user namespaces")
+        inside = ["nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials"]
+        yield inside, Path(f"/proc/{holder.pid}/root{folder}")
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 // Calls to the service. Paths are relative, such as "admin/models", so that a path prefix works.
 
-import { field, h } from "./dom.js";
+import { field, h, sleep } from "./dom.js";
 import { dialog } from "./feedback.js";
 
 // The token is never a cookie, so no other site can make this browser send it.
 const TOKEN_KEY = `glyphann-token:${new URL(".", location).pathname}`;
+const BUSY_RETRIES = 3;
 let signingIn = null;
 
 function takeTokenFromLink() {
@@ -39,9 +40,17 @@ export async function send(method, path, options = {}) {
   return send(method, path, options);
 }
 
-/** The Response of a call that succeeded. Otherwise it throws an ApiError with the server's words. */
+/**
+ * The Response of a call that succeeded. Otherwise it throws an ApiError with the server's words.
+ * A busy server is asked again a few times.
+ */
 export async function request(method, path, options) {
-  return checked(await send(method, path, options));
+  for (let left = BUSY_RETRIES; ; left--) {
+    const response = await send(method, path, options);
+    const seconds = response.status === 503 && Number(response.headers.get("Retry-After"));
+    if (!seconds || !left) return checked(response);
+    await sleep(1000 * seconds);
+  }
 }
 
 /** The same, as JSON. */
@@ -59,8 +68,12 @@ export async function pictureUrl(path, query) {
 export async function download(path, query) {
   const response = await request("GET", path, { query });
   const name = response.headers.get("Content-Disposition").split("''")[1];
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: decodeURIComponent(name) }).click();
+  saveBlob(decodeURIComponent(name), await response.blob());
+}
+
+export function saveBlob(name, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -70,7 +83,8 @@ async function transmit(method, path, { query = {}, json, files, form, signal },
   );
   const search = String(new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")));
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  let body = files ? (form ?? new FormData()) : form;
+  let body = files || form ? new FormData() : undefined;
+  for (const [name, value] of form ?? []) body.append(name, value);
   for (const file of files ?? []) body.append("file", file, file.path ?? file.name ?? "picture");
   if (json !== undefined) [headers["Content-Type"], body] = ["application/json", JSON.stringify(json)];
   try {

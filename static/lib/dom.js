@@ -39,6 +39,10 @@ export const empty = (title, ...advice) =>
   );
 export const notice = (kind, ...text) => h(`p.notice.${kind}`, { role: kind === "error" && "alert" }, text);
 
+/** An item of a `ul.records`. Unlike a table's row, it keeps its buttons in view on a phone. */
+export const record = (title, details, ...buttons) =>
+  h("li.row", h("div", title, h("p.small.muted", details)), h(".row", buttons));
+
 export function table(headings, rows) {
   const head = h(
     "thead",

@@ -35,6 +35,7 @@ export async function samplesTab(model, where) {
     "section.card.stack",
     h(".row.spread", h("h2", title), known && classActions(model, known)),
     !flagged && add.element,
+    readyToTrain(model),
     known?.inherited &&
       notice(
         "good",
@@ -55,6 +56,12 @@ export async function samplesTab(model, where) {
     if (first?.pending && tab.isConnected) go();
   })();
   return tab;
+}
+
+function readyToTrain({ name, trained, classes }) {
+  if (trained || classes.filter(({ samples }) => samples).length < 2) return null;
+  const next = h("a", { href: link({ model: name, tab: "train" }) }, "go on to training");
+  return notice("good", "When each class has its pictures, ", next, ".");
 }
 
 function nothing(model, label, flagged) {
@@ -150,7 +157,7 @@ function contactSheet(model, samples, withLabels) {
   const call = (path, query) =>
     api("POST", path, { query: { model: model.name, ...query }, json: { files: [...selected] } });
 
-  const tally = h("span.muted.grow", { role: "status" });
+  const tally = h("span.muted", { role: "status" });
   const all = h("input", { type: "checkbox", onchange: () => select(samples, all.checked) });
   const actions = h(
     ".row",
@@ -179,7 +186,7 @@ function contactSheet(model, samples, withLabels) {
     for (const { file } of some) selected[wanted ? "add" : "delete"](file);
     for (const [file, { box }] of made) box.checked = selected.has(file);
     all.checked = selected.size === samples.length;
-    actions.style.visibility = selected.size ? "visible" : "hidden";
+    for (const action of actions.children) action.disabled = !selected.size;
     tally.textContent = selected.size
       ? `${selected.size.toLocaleString("en")} selected`
       : count(samples.length, "sample");

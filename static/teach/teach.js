@@ -43,7 +43,13 @@ async function build() {
     h(".bar", h("nav.tabs", { "aria-label": "Steps" }, links), actions(model)),
     model.problem && notice("error", model.problem),
     await TABS[tab][1](model, where),
+    h(".row.end", button("quiet.small", "Sign out", leave)),
   ];
+}
+
+function leave() {
+  signOut();
+  location.assign("./");
 }
 
 function failure(error) {
@@ -60,13 +66,11 @@ function showPicker(names, name) {
       names.map((value) => h("option", { value }, value)),
     );
     picker.onchange = () => go({ model: picker.value });
-    const leave = () => (signOut(), location.assign("./"));
     fill(
       $("#models"),
       picker,
       button("", "New model", () => create(names)),
       button("", "Import", bringIn),
-      button("quiet", "Sign out", leave),
     );
   }
   $("#models select").value = name;

@@ -1,7 +1,7 @@
 // The Trash tab, and the message with Undo that follows each deletion.
 
 import { api } from "../lib/api.js";
-import { count, date, empty, h, table } from "../lib/dom.js";
+import { count, date, empty, h, record } from "../lib/dom.js";
 import { button, dialog, toast } from "../lib/feedback.js";
 import { go, place } from "./place.js";
 
@@ -12,17 +12,14 @@ export async function trashTab() {
       ".card",
       empty("The trash is empty", "Deleted samples, classes and models wait here until you erase them."),
     );
-  const rows = deletions.map((deletion) => [
-    describe(deletion),
-    deletion.model,
-    date(deletion.date),
-    h(
-      ".row",
+  const row = (deletion) =>
+    record(
+      h("strong", describe(deletion)),
+      `Deleted from ${deletion.model} on ${date(deletion.date)}`,
       button("small", "Restore", () => restore(deletion)),
       button("quiet.small.danger", "Erase", () => void erase(deletion)),
-    ),
-  ]);
-  return h("section.card", table(["What", "Model", "Deleted", ""], rows));
+    );
+  return h("section.card", h("ul.records", deletions.map(row)));
 }
 
 export function deleted(deletion) {

@@ -1,15 +1,12 @@
 // The Versions tab: list, compare, roll back and download.
 
 import { api, download } from "../lib/api.js";
-import { count, date, empty, h, percent, table } from "../lib/dom.js";
+import { count, date, empty, h, percent, record, table } from "../lib/dom.js";
 import { button, dialog, toast } from "../lib/feedback.js";
 import { go } from "./place.js";
 import { pair, tiles } from "./tiles.js";
 
-const total = ({ samples }) =>
-  Object.values(samples)
-    .reduce((sum, n) => sum + n, 0)
-    .toLocaleString("en");
+const total = ({ samples }) => Object.values(samples).reduce((sum, n) => sum + n, 0);
 const error = (version) => (version.error === null ? "not measured" : percent(version.error));
 
 export async function versionsTab(model) {
@@ -26,26 +23,20 @@ export async function versionsTab(model) {
   const rows = versions.map((found) => {
     const { version } = found;
     const serving = version === current && !model.problem;
-    const actions = [
-      button("quiet.small", "Download .ann", () => download("admin/download", { ...query, version })),
+    const score = found.error === null ? "" : `, ${error(found)} wrong when held out`;
+    return record(
+      h(".row", h("strong", date(found.date)), h("code", version), serving && h("span.badge.good", "In service")),
+      `${count(found.labels.length, "class", "classes")}, ${count(total(found), "sample")}${score}`,
+      !serving && button("small", "Roll back", () => rollBack(version)),
       !serving &&
         found.kind === "marks" &&
         button("quiet.small", "Compare", () => compare(model, version, current)),
-      !serving && button("small", "Roll back", () => rollBack(version)),
-      serving && h("span.badge.good", "In service"),
-    ];
-    return [
-      h("code", version),
-      date(found.date),
-      found.labels.length,
-      total(found),
-      error(found),
-      h(".row", actions),
-    ];
+      button("quiet.small", "Download .ann", () => download("admin/download", { ...query, version })),
+    );
   });
   return h(
     "section.card.stack",
-    table(["Version", "Made", "Classes", "Samples", "Held-out error", ""], rows),
+    h("ul.records", rows),
     h(
       "p.small.muted",
       `${kept} earlier versions are kept; the one longest out of service goes first. Rolling back leaves the samples as they are.`,

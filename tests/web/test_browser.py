@@ -10,12 +10,6 @@ expect.set_options(timeout=PATIENCE * 1000 / 2)
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("home")) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
 def browser():
     with chromium("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream") as browser:
         yield browser
@@ -146,6 +140,7 @@ def test_the_api_page_sends_requests_and_needs_no_other_host(server, page):
     route.locator("[type=file]").set_input_files(upload(sketches.png("triangle")))
     route.get_by_role("button", name="Send it").click()
     expect(route.locator(".reply")).to_contain_text('"label": "triangle"')
+    expect(route.locator("p code").first).to_have_text("label")
     assert all(url.startswith(server.url) for url in urls)
 
 
@@ -176,8 +171,8 @@ def test_samples_are_flagged_moved_cropped_deleted_and_restored(server, page, tm
     press(page, "Delete selected")
     expect(page.get_by_text("Nothing is flagged")).to_be_visible()
     follow(page, "Trash")
-    press(page, "Restore")
-    expect(page.get_by_text("The trash is empty")).to_be_visible()
+    page.get_by_role("button", name="Restore").first.click()
+    expect(page.get_by_text("Restored 1 sample of cross.")).to_be_visible()
 
     follow(page, "Samples")
     follow(page, "circle")
@@ -253,7 +248,7 @@ def test_the_whole_story(server, browser, page, tmp_path):
     expect(page.locator("dialog .tiles")).to_contain_text(f"{wrong} → star")
     press(page, "Close")
     press(page, "Roll back")
-    expect(page.locator("tbody tr").last).to_contain_text("In service")
+    expect(page.locator(".records li").last).to_contain_text("In service")
     with page.expect_download() as download:
         press(page, "Export")
     download.value.save_as(tmp_path / download.value.suggested_filename)

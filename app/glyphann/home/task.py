@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from glyphann.errors import GlyphannError
+from glyphann.home import disk
 from glyphann.home.jobs import Job, JobFolder
 from glyphann.home.layout import Home
 from glyphann.progress import Step
@@ -65,7 +66,8 @@ def perform(folder: JobFolder, task: str) -> Job:
     except GlyphannError as error:
         return reporter.job.ended("failed", str(error))
     except OSError as error:
-        return reporter.job.ended("failed", f"The home cannot be read or written: {error}.")
+        log(str(error))
+        return reporter.job.ended("failed", disk.trouble(error))
     except Exception as error:
         traceback.print_exc()
         return reporter.job.ended("failed", f"The job broke down ({error!r}). Its log has the details.")

@@ -18,6 +18,7 @@ from glyphann.training.samples import load_samples
 from glyphann.training.settings import Settings
 
 READING = 0.2  # the share of the progress bar that reading the pictures gets
+INHERITED = ("hidden", "trainer", "framing")  # settings that a parent model fixes
 
 
 def teach(
@@ -37,12 +38,15 @@ def teach(
     folder = home.samples_folder(name)
     with locks.training(home, name, progress):
         current = history.current_model(home, name)
-        settings = (starters.settings_of(current) if current else Settings()).updated(changes or {})
+        remembered = starters.settings_of(current) if current else Settings()
+        settings = remembered.updated(changes or {})
         if source:
             found, parent, known = entries(source), None, []
         else:
             found = own_samples(home, name)
             parent = None if fresh or not current else _parent(home, name, current, found)
+            if parent:
+                _check_inherited(name, remembered, settings)
             if parent and current and name == starters.WITH_SAMPLES:
                 found = _without_starter_classes(found, current)
             known = list(class_folders(home, name))
@@ -62,6 +66,15 @@ def _parent(home: Home, name: str, current: Model, found: list[Entry]) -> Model 
     # Corrections alone mean that the samples were taken away, not that the model should forget them.
     only_corrections = all(is_correction(entry.name) for entry in found)
     return history.foundation_of(home, name, current) or (current if only_corrections else None)
+
+
+def _check_inherited(name: str, remembered: Settings, wanted: Settings) -> None:
+    for setting in INHERITED:
+        if getattr(wanted, setting) not in (None, getattr(remembered, setting)):
+            raise BadInput(
+                f"{name!r} continues from a model whose samples are not here, so `{setting}` cannot change. "
+                "Leave it out, or train with `fresh` to learn the samples that are here alone."
+            )
 
 
 def _without_starter_classes(found: list[Entry], current: Model) -> list[Entry]:

@@ -54,7 +54,7 @@ async def read_body(request: Request, limit: int, write: Write) -> None:
 async def parts_in_memory(request: Request, *, most: int = limits.BATCH_ITEMS) -> AsyncIterator[list[Part]]:
     """Every field of a body of up to PICTURE_BYTES. They count against the worker's memory in the block."""
     service, held = service_of(request), 0
-    pieces: list[bytes] = []
+    body = io.BytesIO()  # one block, which goes back to the system whole
 
     def hold(piece: bytes) -> None:
         nonlocal held
@@ -62,16 +62,16 @@ async def parts_in_memory(request: Request, *, most: int = limits.BATCH_ITEMS) -
         service.waiting_bytes += len(piece)
         if held > SMALL_BYTES and service.waiting_bytes > limits.WAITING_BYTES:
             raise Busy("Too many large uploads are waiting. Try again in a moment.")
-        pieces.append(piece)
+        body.write(piece)
 
     try:
         await read_body(request, limits.PICTURE_BYTES, hold)
-        parts = parts_of(request.headers.get("content-type", ""), b"".join(pieces), most)
-        pieces.clear()
+        parts = parts_of(request.headers.get("content-type", ""), body.getvalue(), most)
+        body.close()
         yield parts
     finally:
         service.waiting_bytes -= held
-        pieces.clear()
+        body.close()
 
 
 def files_of(parts: list[Part]) -> list[Part]:

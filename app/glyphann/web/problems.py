@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from glyphann import errors
+from glyphann.home import disk
 from glyphann.web.responses import Json
 
 MEDIA_TYPE = "application/problem+json"
@@ -60,10 +61,8 @@ def _explain(error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case ClientDisconnect():
             return 400, "The upload was broken off. Send it again."
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
-            return 507, "The disk is full. What was stored before is safe. Free some space, and try again."
         case OSError(errno=errno.ENAMETOOLONG):
             return 422, "A name is too long for a file. Shorten it."
         case OSError():
-            return 500, f"The server cannot read or write its home: {error.strerror}."
+            return 507 if disk.is_full(error) else 500, disk.trouble(error)
     return 500, "The server broke down on this request. Its log has the details."

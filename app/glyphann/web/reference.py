@@ -159,4 +159,4 @@ def _outline(shape: Schema, shapes: Schema, depth: int) -> Any:
 
 def _prose(text: str) -> Markup:
     """A docstring as HTML, with its `code`."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(inspect.cleandoc(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(inspect.cleandoc(text)))))
