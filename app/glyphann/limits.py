@@ -39,6 +39,13 @@ PAGE_PIXELS = 100_000_000  # A3 at 600 dpi is 70 million
 PAGE_MARKS = 200_000  # separate blots of ink on a page
 TRANSCRIPT_CHARACTERS = 100_000  # for one page
 
+# The desk
+PROJECT_PAGES = 5_000
+PAGE_AREAS = 100  # to read or skip, on one page
+LINE_CHARACTERS = 2_000  # a corrected line
+SELECTED_GLYPHS = 50_000  # in one request
+UNDO_STEPS = 1_000  # kept for a project
+
 # The lab
 LAB_LETTERS = 100
 LAB_LETTER_PIXELS = 1_024

@@ -7,7 +7,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -40,6 +40,7 @@ SIMPLE_PNG = re.compile(rb"\x89PNG\r\n\x1a\n\0\0\0\rIHDR(....)(....)\x08[\0\2\6]
 PNG_EXTRAS = re.compile(rb"tRNS|acTL|iCCP|Raw profile|tiff:Orientation")
 PNG_END = b"IEND\xaeB`\x82"
 GIANT = 16_000_000  # pixels; larger pictures are decoded one at a time, to bound memory
+BAND = 4_000_000  # pixels converted at once
 _ONE_GIANT = threading.Lock()
 
 pillow_heif.register_heif_opener(thumbnails=False)
@@ -74,12 +75,12 @@ def read_picture(source: Source, *, side: int | None = None) -> Picture:
         size = image.size
         factor = max(size) // side
         image.draft(None, (max(size[0] // factor, 1), max(size[1] // factor, 1)))
-        return decode(image, side=side, size=size)
-    return decode(image)
+        return decode(image, side=side, size=size, close=True)
+    return decode(image, close=True)
 
 
 def _small_png(data: bytes, side: int) -> Picture | None:
-    """A whole 8-bit PNG under `side`, with no metadata that matters. OpenCV opens one in a third of the time."""
+    """A whole 8-bit PNG under `side`, with no metadata that matters. OpenCV opens one three times sooner."""
     head = SIMPLE_PNG.match(data)
     if not head or not data.endswith(PNG_END) or PNG_EXTRAS.search(data, 0, data.find(b"IDAT")):
         return None
@@ -118,17 +119,21 @@ def open_image(data: bytes | BinaryIO) -> Image.Image:
     return image
 
 
-def decode(image: Image.Image, *, side: int | None = None, size: tuple[int, int] | None = None) -> Picture:
-    """The pixels of an image's current frame. `size` is its size before any draft reduction."""
+def decode(
+    image: Image.Image, *, side: int | None = None, size: tuple[int, int] | None = None, close: bool = False
+) -> Picture:
+    """The pixels of an image's current frame. `size` is its size before any draft reduction.
+
+    `close` frees the image before the next giant one is let in.
+    """
     _check_size(image)
-    with _ONE_GIANT if math.prod(image.size) > GIANT else nullcontext(), _decoding():
+    in_turn = _ONE_GIANT if math.prod(image.size) > GIANT else nullcontext()
+    with in_turn, closing(image) if close else nullcontext(), _decoding():
         stored = image.size
         image.load()
         width, height = size if size and image.size == stored else image.size
         turn = _turn(image)
-        image = _eight_bit(image)
-        if side and (factor := max(image.size) // side) > 1:
-            image = image.reduce(factor)
+        image = _reduced(image, max(max(image.size) // side, 1) if side else 1)
         if turn is not None:
             image = image.transpose(turn)
             if turn not in (TURNS[2], TURNS[3], TURNS[4]):
@@ -168,6 +173,21 @@ def _turn(image: Image.Image) -> Image.Transpose | None:
         return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
     except Exception:  # damaged EXIF says nothing against the pixels
         return None
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """In eight bits, smaller by a whole factor. Band by band, since converting makes a copy."""
+    if factor == 1:
+        return _eight_bit(image)
+    if image.mode in ("L", "RGB") and not image.has_transparency_data:
+        return image.reduce(factor)
+    deep, rows = image.mode.startswith(("I", "F")), factor * max(BAND // image.width // factor, 1)
+    bands = (
+        image.crop((0, top, image.width, min(top + rows, image.height)))
+        for top in range(0, image.height, rows)
+    )
+    parts = [np.asarray((band.convert("F") if deep else _eight_bit(band)).reduce(factor)) for band in bands]
+    return _eight_bit(Image.fromarray(np.concatenate(parts)))
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

@@ -18,7 +18,9 @@ MASTER = 2 * SIDE
 DETAIL = 80  # a mark is halved until it has fewer pixels along it than this
 SPREAD = 7.0  # master pixels to one standard deviation of the ink
 STEEPEST = 1.0  # the most slant that is removed, as a tangent
-BLUR = cv2.getGaussianKernel(5, 0.75, cv2.CV_32F)  # so that a 16x16 sample of the master misses no stroke
+BLUR = cv2.getGaussianKernel(5, 0.65, cv2.CV_32F)  # so that a 16x16 sample of the master misses no stroke
+# Half of the ink round about is taken off each pixel. That keeps the gaps between close strokes open.
+SURROUND = cv2.getGaussianKernel(11, 2.1, cv2.CV_32F) * math.sqrt(0.5)
 LENGTH = 4.0  # of the input vector, which evens out stroke weight
 LIFT = np.rint(255 * np.linspace(0, 1, 256) ** 0.7).astype(np.uint8)  # of thin strokes against thick ones
 NEIGHBOURS = np.ones((5, 5), np.uint8)
@@ -49,7 +51,9 @@ def frame_mark(ink: Pixels, framing: Framing) -> Pixels:
     x, y = moments["m10"] / mass - (a + b) * middle, moments["m01"] / mass - (c + d) * middle
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     doubled = cv2.warpAffine(even, np.array([[a, b, x], [c, d, y]]), (2 * MASTER, 2 * MASTER), flags=flags)
-    master = cv2.sepFilter2D(_halved(doubled), cv2.CV_32F, BLUR, BLUR, borderType=cv2.BORDER_CONSTANT)
+    sharp = _halved(doubled)
+    master = cv2.sepFilter2D(sharp, cv2.CV_32F, BLUR, BLUR, borderType=cv2.BORDER_CONSTANT)
+    master -= cv2.sepFilter2D(sharp, cv2.CV_32F, SURROUND, SURROUND, borderType=cv2.BORDER_REPLICATE)
     return cv2.LUT(_stretched(master), LIFT)
 
 
@@ -58,7 +62,8 @@ def _halved(pixels: Pixels) -> Pixels:
 
 
 def _stretched(values: Floats) -> Pixels:
-    return cv2.convertScaleAbs(values, alpha=255 / (cv2.minMaxLoc(values)[1] or 1))
+    """With the largest value at 255, and negative ones at 0."""
+    return cv2.addWeighted(values, 255 / max(cv2.minMaxLoc(values)[1], 1e-3), values, 0, 0, dtype=cv2.CV_8U)
 
 
 def _axes(xx: float, xy: float, yy: float, framing: Framing) -> tuple[float, float, float, float]:

@@ -11,7 +11,7 @@ from glyphann.arrays import Ints, Pixels
 
 FAINTEST = 6  # grey levels; less than this is rounding or compression, not ink
 FLAT = 0.12  # a ground is flat while it strays by less than this share of the ink's contrast
-EDGE = 0.3  # ink rises by this share of its contrast across three pixels
+EDGE = 0.2  # ink rises by this share of its contrast across three pixels
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -30,7 +30,8 @@ def strongest_channel(pixels: Pixels) -> Pixels:
 
 
 def quantile(values: Pixels, share: float, where: Pixels | None = None) -> int:
-    step = 2 if values.size > 50_000 and where is None else 1
+    # Of a large picture, some rows tell enough; more of them where only a few pixels lie above the share.
+    step = 1 if where is not None else max(values.size // (25_000 if share < 0.9 else 80_000), 1)
     counts = cv2.calcHist([values[::step]], [0], where, [256], [0, 256]).ravel().cumsum()
     return int(counts.searchsorted(share * counts[-1]))
 
@@ -75,12 +76,12 @@ def of_two_tones(pixels: Pixels) -> Ink | None:
 
 
 def _edge(grey: Pixels, light: Pixels) -> float:
-    """The rise between the two tones. Uneven light also splits into two, but with no edge between them."""
+    """The rise along most of the border between two tones. Uneven light splits too, but with no edge."""
     step = max(grey.shape) // 64 + 1
     slope, border = (
         cv2.morphologyEx(plane[::step, ::step], cv2.MORPH_GRADIENT, NEIGHBOURS) for plane in (grey, light)
     )
-    return cv2.mean(slope, border)[0]
+    return quantile(slope, 0.2, border)
 
 
 def _inkiness(tone: Pixels) -> float:

@@ -41,12 +41,18 @@ def _ink_is_light(grey: Pixels) -> bool:
     light = dark = 0.0
     # Where most of the picture is nearly its lightest, there is little room for lighter ink.
     odds = DARK_INK_ODDS * (8 if quantile(grey, 0.6) > 0.75 * int(grey.max()) else 1)
+    if min(grey.shape) > 3 * COARSE:  # a pen's stroke still shows at half of that size
+        grey = _halved(grey)
     while min(grey.shape) >= 12:
         median = cv2.medianBlur(grey, 5)
         light += cv2.norm(_above(cv2.subtract(grey, median), FAINTEST), cv2.NORM_L2SQR)
         dark += cv2.norm(_above(cv2.subtract(median, grey), FAINTEST), cv2.NORM_L2SQR)
-        grey = cv2.resize(grey[: len(grey) // 2 * 2, : grey.shape[1] // 2 * 2], None, fx=0.5, fy=0.5)
+        grey = _halved(grey)
     return light > odds * dark
+
+
+def _halved(grey: Pixels) -> Pixels:
+    return cv2.resize(grey[: len(grey) // 2 * 2, : grey.shape[1] // 2 * 2], None, fx=0.5, fy=0.5)
 
 
 def _above(values: Pixels, level: float) -> Pixels:

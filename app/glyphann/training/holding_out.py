@@ -49,7 +49,7 @@ def hold_out(
     places = _dealt(samples, lesson.classes, HELD_OUT if large else FOLDS, rng)
     folds = [0] if large else [fold for fold in range(FOLDS) if (places == fold).any()]
     # Of all the steps, each check takes this share. The final training goes on from the last check.
-    share = 0.55 if large else 0.14
+    share = 0.4 if large else 0.11
     outputs, familiarities = np.zeros((len(samples), lesson.count)), np.zeros(len(samples))
     network = None
     for turn, fold in enumerate(folds):

@@ -27,7 +27,7 @@ from glyphann.training.settings import Settings
 from glyphann.training.strangers import strangers
 
 # Batches in one training, by the number of samples. More still helps a little; `effort` buys that.
-STEPS = {15: 2500, 500: 5000, 7000: 8500, 60_000: 40_000}
+STEPS = {15: 2500, 200: 6000, 1000: 6500, 3000: 9500, 7000: 9500, 60_000: 45_000}
 CONTINUING_STEPS = 2000
 STRANGERS = 1500
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -20,6 +20,8 @@ HIDDEN = 128
 RATE = 0.015
 STRANGER_SHARE = 0.1  # of each batch
 FIELD = 4.0  # pixels: the radius around its own spot that a hidden neuron is drawn to look at
+# The last training distorts less and less, so that it ends on samples that look real.
+EASING = (1.1, 0.85, 0.6)
 FANN_RATES = {"incremental": 0.1, "rprop": 0.7, "quickprop": 0.7}
 
 
@@ -33,6 +35,9 @@ class Lesson:
 
     def part(self, chosen: Ints) -> "Lesson":
         return replace(self, masters=self.masters[chosen], classes=self.classes[chosen])
+
+    def eased(self, factor: float) -> "Lesson":
+        return replace(self, distortion=replace(self.distortion, strength=self.distortion.strength * factor))
 
     def batches(self, rng: np.random.Generator) -> Iterator[Batch]:
         """Targets have one more column than there are classes, for strangers."""
@@ -53,21 +58,23 @@ def give(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Network:
-    """A network trained on `steps` batches. It goes on gently from `start`, if that is given."""
+    """A network trained on `steps` batches. It goes on from `start`, if that is given."""
     hidden = settings.hidden or HIDDEN
     if settings.trainer not in (None, "numpy"):
         return _with_fann(
             lesson, settings.trainer, hidden, settings.learning_rate, steps, start, rng, progress
         )
     weights = Relu.of(start) if start else None
-    rate = (settings.learning_rate or RATE) * (0.5 if weights else 1)
+    rate = (settings.learning_rate or RATE) * (0.8 if weights else 1)
     weights = with_stranger(weights) if weights else random_weights(INPUTS, hidden, lesson.count + 1, rng)
     # Local neurons help most where samples are few; with many, the network needs its whole freedom.
     locality = np.interp(
-        np.log(len(lesson.classes) / lesson.count), np.log([10, 100, 1000]), [0.5, 0.15, 0.03]
+        np.log(len(lesson.classes) / lesson.count), np.log([10, 100, 1000]), [0.35, 0.12, 0.03]
     )
     schedule = Schedule(steps, rate, extra_decay=np.float32(locality) * _remoteness(hidden))
-    return without_stranger(fit(weights, lesson.batches(rng), schedule, progress)).network()
+    stages = [lesson.eased(factor) for factor in EASING] if start else [lesson]
+    batches = chain.from_iterable(islice(stage.batches(rng), steps // len(stages) + 1) for stage in stages)
+    return without_stranger(fit(weights, batches, schedule, progress)).network()
 
 
 def with_stranger(weights: Relu) -> Relu:
