@@ -9,12 +9,17 @@ from fastapi import FastAPI
 from glyphann.home.layout import Home
 from glyphann.web import (
     catalogue,
+    desk_labels,
+    desk_pages,
+    desk_projects,
+    desk_text,
     form,
     jobs,
     lab,
     models,
     monitoring,
     problems,
+    read,
     recognition,
     reference,
     samples,
@@ -23,11 +28,21 @@ from glyphann.web import (
     trash,
     versions,
 )
+from glyphann.web.description import describe
 from glyphann.web.guard import Guard
 from glyphann.web.lab_runs import Runs
+from glyphann.web.readers import Readers
 from glyphann.web.service import Service
 
-PUBLIC = (recognition.router, form.router, lab.router, catalogue.router, monitoring.router, reference.router)
+PUBLIC = (
+    recognition.router,
+    form.router,
+    read.router,
+    lab.router,
+    catalogue.router,
+    monitoring.router,
+    reference.router,
+)
 ADMIN = (
     models.router,
     samples.router,
@@ -35,6 +50,10 @@ ADMIN = (
     jobs.router,
     versions.router,
     trash.router,
+    desk_projects.router,
+    desk_pages.router,
+    desk_labels.router,
+    desk_text.router,
 )
 
 
@@ -46,6 +65,7 @@ def create_app(home: Home, *, token: str | None) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
         service.close()
+        app.state.readers.close()
 
     app = FastAPI(
         title="Glyphann",
@@ -58,10 +78,11 @@ def create_app(home: Home, *, token: str | None) -> FastAPI:
         exception_handlers=dict.fromkeys((*problems.EXPECTED, Exception), problems.handle),
     )
     app.state.service = service
+    app.state.readers = Readers()
     app.state.lab_runs = Runs()
     for router in (*PUBLIC, *(ADMIN if token else ()), site.page_router(read_only=service.read_only)):
         app.include_router(router)
     app.mount("/static", site.Assets())
-    app.openapi = cache(partial(reference.describe, app))  # type: ignore[method-assign]
+    app.openapi = cache(partial(describe, app))  # type: ignore[method-assign]
     app.add_middleware(Guard, token=token)
     return app

@@ -25,6 +25,8 @@ class Page:
 PAGES = (
     Page("", "Recognise"),
     Page("teach", "Teach", admin=True, template="teach/teach.html"),
+    Page("read", "Read", template="read/read.html"),
+    Page("desk", "Desk", admin=True, template="desk/desk.html"),
     Page("lab", "Lab", template="lab/lab.html"),
     Page("docs", "API"),
 )
