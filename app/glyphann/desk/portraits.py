@@ -36,6 +36,7 @@ class Context:
     width: int
     height: int
     box: Box  # of the glyph, in the picture
+    scan_box: Box  # and on its page
     before: str  # the labels so far, with a dot for each glyph that has none
     after: str
 
@@ -53,7 +54,9 @@ def context(project: Project, glyph: Row) -> Context:
     at = [row["id"] for row in near].index(glyph["id"])
     box = own.left - left, own.top - top, own.ink.shape[1], own.ink.shape[0]
     before, after = "".join(texts[:at]) + " " * own.spaced, "".join(texts[at + 1 :])
-    return Context(glyph["id"], glyph["page"], _url(line), *pixels.shape[::-1], box, before, after)
+    return Context(
+        glyph["id"], glyph["page"], _url(line), pixels.shape[1], len(pixels), box, own.box, before, after
+    )
 
 
 def on_its_line(cut: Cut) -> tuple[Pixels, int, int]:
