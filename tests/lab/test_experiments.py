@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from glyphann.lab import experiments
+from glyphann.lab import experiments, logistic
 from glyphann.lab.alphabet_file import parse_alphabet
 from glyphann.lab.experiments import run
 from glyphann.lab.findings import fewest_hidden, findings
+from glyphann.lab.noise import noisy_alphabets
 from glyphann.lab.plan import Choices, make_plan
 from glyphann.lab.sheets import sheets
 from glyphann.network import libfann
@@ -50,6 +51,14 @@ def test_noisy_beats_clean_at_five_pixels(letters):
     assert error(letters, "noisy", 5).high < error(letters, "clean", 5).low
     assert [error(letters, series.name, 0).value for series in letters.series] == [0, 0, 0, 0]
     assert {series.network.sizes for series in letters.trained} == {(35, 10, 10)}
+
+
+def test_no_start_leaves_training_stuck(engine):
+    letters = make_plan("letters", Choices()).alphabet.inputs
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        start = logistic.untrained((35, 10, 10), rng)
+        assert logistic.train(start, noisy_alphabets(letters, 50, "added", 3, rng)).mse < 10 * logistic.GOAL
 
 
 def test_the_search_ends_at_a_size_that_always_learns(letters):

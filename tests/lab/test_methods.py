@@ -61,9 +61,9 @@ def test_numpy_rprop_takes_the_steps_that_libfann_takes():
     rng = np.random.default_rng(0)
     start, inputs = logistic.untrained((35, 10, 10), rng), rng.uniform(-1, 1, (10, 35)).astype(np.float32)
     courses = []
-    for trainer in (libfann.FannTrainer(start, "rprop"), NumpyRprop(start)):
+    for trainer in (logistic.rprop(start), NumpyRprop(start)):
         trainer.show(inputs, np.eye(10, dtype=np.float32))
-        courses.append([trainer.epoch() for _ in range(15)])
+        courses.append([trainer.epoch() for _ in range(20)])
     assert courses[1] == pytest.approx(courses[0], rel=0.001)
 
 

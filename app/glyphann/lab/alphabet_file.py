@@ -15,7 +15,9 @@ from glyphann.labels import clean_label
 
 INK = frozenset("#1Xx*@█■")
 PAPER = frozenset(".0-_·□")
-SEPARATORS = re.compile(r"[\s,;]")  # between pixels, as in a matrix from MATLAB or a spreadsheet
+# Pixels may be a matrix, as MATLAB or a spreadsheet saves one: `1,0,1` or `1.0000000e+00 0.0000000e+00`.
+SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
+DECIMAL = re.compile(r"[01]\.0+([eE]\+0+)?")
 
 Line = tuple[int, str]  # its number, from 1, and its text
 Rows = list[list[bool]]
@@ -83,9 +85,11 @@ def _blocks(text: str) -> Iterator[tuple[Line, list[Line]]]:
 
 
 def _name(heading: Line, width: int) -> str:
-    cells = SEPARATORS.sub("", heading[1])
+    cells = _cells(heading[1])
     if len(cells) == width > 1 and set(cells) <= INK | PAPER:
-        raise _Fault(heading, "these pixels have no name. Put the letter's name on a line above them.")
+        raise _Fault(
+            heading, "these pixels have no name. Put one above them, or remove the blank line there."
+        )
     try:
         return clean_label(heading[1])
     except BadInput as error:
@@ -114,11 +118,18 @@ def _bitmap(heading: Line, lines: list[Line], first: Rows | None) -> Rows:
 
 
 def _row(line: Line) -> list[bool]:
-    cells = SEPARATORS.sub("", line[1])
-    strange = next((cell for cell in cells if cell not in INK and cell not in PAPER), None)
-    if strange or not cells:
-        remedy = "Write # for ink and . for paper, under a name, and put a blank line before each name."
-        raise _Fault(line, f"{strange or line[1][0]!r} is not a pixel. {remedy}")
+    cells = _cells(line[1])
+    for cell in cells:
+        if cell not in INK and cell not in PAPER:
+            what = repr(cell[:20]) if cell else "an empty cell"
+            remedy = "Write # for ink and . for paper, under a name, and put a blank line before each name."
+            raise _Fault(line, f"{what} is not a pixel. {remedy}")
     if "  " in line[1] and PAPER.isdisjoint(cells) and "1" not in cells:
         raise _Fault(line, "spaces are not pixels. Write . for paper.")
     return [cell in INK for cell in cells]
+
+
+def _cells(text: str) -> list[str]:
+    """What stands between the separators, or else each character."""
+    cells = SEPARATOR.split(text)
+    return [cell[0] if DECIMAL.fullmatch(cell) else cell for cell in cells] if len(cells) > 1 else list(text)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from glyphann.arrays import Floats
-from glyphann.lab.rprop import NumpyRprop
+from glyphann.lab.rprop import LARGEST_STEP, NumpyRprop
 from glyphann.network import libfann
 from glyphann.network.activations import SIGMOID
 from glyphann.network.layers import Layer, Network
@@ -34,14 +34,19 @@ def untrained(sizes: tuple[int, ...], rng: np.random.Generator) -> Network:
     return Network(tuple(Layer(rows[:-1], rows[-1], SIGMOID, STEEPNESS) for rows in drawn))
 
 
+def rprop(start: Network) -> libfann.FannTrainer | NumpyRprop:
+    if libfann.ENGINE == "fann":
+        return libfann.FannTrainer(start, "rprop", largest_step=LARGEST_STEP)
+    return NumpyRprop(start)
+
+
 def train(start: Network, alphabets: Floats, progress: Progress = silent) -> Fitted:
-    """Go on from `start` with `alphabets` (copies, letters, pixels), in libfann where it is installed."""
+    """Go on from `start` with `alphabets` (copies, letters, pixels)."""
     copies, letters, pixels = alphabets.shape
     inputs, targets = alphabets.reshape(-1, pixels), np.tile(np.eye(letters, dtype=np.float32), (copies, 1))
     # The trainer sees paper as -1, as in MATLAB. A pixel that is always 0 would give its weights no slope,
     # and libfann's RPROP drives such weights to their limit: one speck there would then decide the answer.
-    signed = _taking(start, 0.5, 0.5)
-    trainer = libfann.FannTrainer(signed, "rprop") if libfann.ENGINE == "fann" else NumpyRprop(signed)
+    trainer = rprop(_taking(start, 0.5, 0.5))
     trainer.show(2 * inputs - 1, targets)
 
     def fitted(epochs: int) -> Fitted:

@@ -1,6 +1,6 @@
 """FANN's RPROP in NumPy, for logistic networks where libfann is not installed.
 
-It is iRPROP- (Igel and Hüsken, 2000) with libfann's constants.
+It is iRPROP- (Igel and Hüsken, 2000) with libfann's constants but for the largest step.
 """
 
 from dataclasses import replace
@@ -10,7 +10,8 @@ import numpy as np
 from glyphann.arrays import Floats
 from glyphann.network.layers import Layer, Network
 
-FIRST_STEP, SMALLEST_STEP, LARGEST_STEP = 0.1, 0.0001, 50.0
+FIRST_STEP, SMALLEST_STEP = 0.1, 0.0001
+LARGEST_STEP = 1.0  # at libfann's 50, about one training in twenty drives its weights to the limit and sticks
 GROWTH, SHRINKAGE = 1.2, 0.5
 LARGEST_WEIGHT = 1500.0
 FLAT_SPOT = 0.01  # an output counts as this far from 0 and 1, so that a saturated neuron still has a slope

@@ -1,10 +1,9 @@
 """The routes of the noise lab. They are public, and store nothing."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
 
 import msgspec
-from fastapi import Body, Request
+from fastapi import Request
 from starlette.responses import StreamingResponse
 
 from glyphann import limits
@@ -19,6 +18,9 @@ from glyphann.web.routers import public_router
 from glyphann.web.service import service_of
 
 EVENTS = "application/x-ndjson"
+EXAMPLE = {
+    "requestBody": {"content": {"application/json": {"example": {"experiment": "letters", "start": "K"}}}}
+}
 
 router = public_router("Lab")
 
@@ -72,13 +74,13 @@ async def check_alphabet(request: Request) -> Letters:
     return Letters.of(alphabet)
 
 
-@router.post("/lab/runs", response_class=StreamingResponse, responses=file_answer(EVENTS))
-async def run_experiment(
-    request: Request,
-    order: Annotated[Order, Body(openapi_examples={"usual": {"value": {"experiment": "letters"}}})],
-) -> StreamingResponse:
+@router.post(
+    "/lab/runs", response_class=StreamingResponse, responses=file_answer(EVENTS), openapi_extra=EXAMPLE
+)
+async def run_experiment(request: Request, order: Order) -> StreamingResponse:
     """Run an experiment, and stream one line of JSON for each `event`. Hanging up stops it.
 
+    The body takes the options of `glyphann lab`; `alphabet` is the text of an alphabet file.
     `progress` has `stage` and `done`. `trained` has the `letters` and the `networks`' weights. The last is
     `done`, with `report` (HTML), `csv` and `zip` (every file, in base64), or `failed`, with `detail`.
     """

@@ -66,7 +66,7 @@ class Runs:
             remedy = "Make it smaller, or use the command `glyphann lab`."
             say(line("failed", detail=f"The run passed the limit of {limits.LAB_SECONDS} s. {remedy}"))
         except OSError:
-            say(line("failed", detail="The run broke down on the server. Its log has the details."))
+            say(line("failed", detail="The run was stopped, or broke down: see the server's log."))
         else:
             if sum(map(len, events)) <= KEPT_BYTES:
                 self._kept = dict([*self._kept.items(), (order, events)][-KEPT_RESULTS:])
@@ -75,13 +75,7 @@ class Runs:
 async def _in_a_process(order: bytes, say: Say) -> list[bytes]:
     """Pass on each line as it comes, and return them all."""
     pipe, events = asyncio.subprocess.PIPE, []
-    process = await asyncio.create_subprocess_exec(
-        *COMMAND,
-        stdin=pipe,
-        stdout=pipe,
-        limit=LONGEST_LINE,
-        start_new_session=True,  # Ctrl-C is for the server to handle
-    )
+    process = await asyncio.create_subprocess_exec(*COMMAND, stdin=pipe, stdout=pipe, limit=LONGEST_LINE)
     assert process.stdin
     assert process.stdout
     try:

@@ -5,6 +5,7 @@ It writes no file, and ends at its next line if the server has gone.
 
 import io
 import os
+import signal
 import sys
 import zipfile
 from dataclasses import dataclass
@@ -68,6 +69,7 @@ def line(event: str, **values: Any) -> bytes:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C at the server ends this too, with no traceback
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     from glyphann.lab.experiments import DRAWING, run
