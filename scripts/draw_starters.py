@@ -42,13 +42,15 @@ def _ring(slip: float, rng: np.random.Generator) -> Stroke:
     along = np.linspace(0, 1, 80)
     angles = rng.uniform(0, 7) + along * 2 * np.pi * (1 + slip * rng.uniform(-0.08, 0.2))
     radii = 1 + slip * (rng.normal(0, 0.1) * along + _wave(along, rng, 7) * 0.035)
+    if rng.random() < 0.3 * slip:  # one end begins well inside the ring
+        radii *= 1 - rng.uniform(0.2, 0.6) * (1 - along / rng.uniform(0.08, 0.25)).clip(0) ** 2
     points = radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
     points[:, 1] *= 1 + slip * rng.normal(0, 0.12) * points[:, 0]  # egg-shaped
     for _ in range(2):  # the pen may land, and leave, along a tangent
         points = points[::-1]
-        if rng.random() < 0.25 * slip:
+        if rng.random() < 0.33 * slip:
             points = np.r_[
-                points, points[-1] + np.arange(1, rng.integers(3, 11))[:, None] * (points[-1] - points[-2])
+                points, points[-1] + np.arange(1, rng.integers(3, 13))[:, None] * (points[-1] - points[-2])
             ]
     return points
 

@@ -1,5 +1,6 @@
 """The `glyphann` command."""
 
+import gc
 import os
 
 
@@ -7,6 +8,7 @@ def main() -> None:
     # The arrays are small: thread pools only cost start-up time and CPU. This must precede NumPy's import.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
+    gc.set_threshold(50_000)  # importing makes many objects, and no garbage
     from glyphann.cli.app import run
 
     run()

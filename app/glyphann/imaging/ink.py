@@ -12,6 +12,7 @@ from glyphann.arrays import Ints, Pixels
 FAINTEST = 6  # grey levels; less than this is rounding or compression, not ink
 FLAT = 0.12  # a ground is flat while it strays by less than this share of the ink's contrast
 EDGE = 0.2  # ink rises by this share of its contrast across three pixels
+SEAM = 4  # pixels over which compression blurs a bar into the picture
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -51,7 +52,7 @@ def on_bare_rim(pixels: Pixels) -> Ink | None:
     )
     if stray > FLAT * 255:
         return None
-    amount = strongest_channel(cv2.absdiff(pixels, (*ground, 0, 0, 0)[:4]))  # type: ignore[call-overload]
+    amount = _away_from(pixels, ground)
     peak = cv2.minMaxLoc(amount)[1]
     if stray > FLAT * peak and peak >= FAINTEST:
         return None
@@ -70,9 +71,28 @@ def of_two_tones(pixels: Pixels) -> Ink | None:
     values, ground = (grey, dark) if _inkiness(light) > _inkiness(dark) else (255 - grey, light)
     low, middle = quantile(values, 0.05, ground), quantile(values, 0.4, ground)
     amount = np.maximum(values, middle) - np.uint8(middle)
-    if middle - low > FLAT * int(amount.max()):
+    if middle - low > max(FLAT * int(amount.max()), FAINTEST / 2):
         return None
+    if pixels.ndim == 3:  # ink of a second colour may not show in the one channel
+        amount = _away_from(pixels, [quantile(channel, 0.5, ground) for channel in cv2.split(pixels)])
     return Ink(amount, 1.5 * (middle - low))
+
+
+def between_bars(pixels: Pixels) -> tuple[slice, slice] | None:
+    """The part between two plain bars, as where a photo was padded to a square or shown on a screen."""
+    for turned, lines in enumerate((pixels, pixels.swapaxes(0, 1))):
+        if np.ptp(lines[[0, -1]], axis=(0, 1)).max() > FAINTEST:
+            continue
+        apart = np.atleast_3d(cv2.absdiff(lines, np.full_like(lines, lines[0, 0]))).max(axis=2) > 4 * FAINTEST
+        across = np.flatnonzero(apart.any(axis=1))[SEAM:-SEAM]
+        if len(across) > len(lines) / 4 and apart[across[[0, -1]]].all():
+            inner, whole = slice(int(across[0]), int(across[-1]) + 1), slice(0, lines.shape[1])
+            return (whole, inner) if turned else (inner, whole)
+    return None
+
+
+def _away_from(pixels: Pixels, ground: list[int]) -> Pixels:
+    return strongest_channel(cv2.absdiff(pixels, (*ground, 0, 0, 0)[:4]))  # type: ignore[call-overload]
 
 
 def _edge(grey: Pixels, light: Pixels) -> float:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from glyphann.arrays import Mask, Pixels
-from glyphann.imaging.ink import FAINTEST, NEIGHBOURS, Ink, of_two_tones, on_bare_rim
+from glyphann.imaging.ink import FAINTEST, NEIGHBOURS, Ink, between_bars, of_two_tones, on_bare_rim
 from glyphann.imaging.paper import ink_on_paper
 from glyphann.imaging.parts import Parts, find_parts, main_mark
 
@@ -48,6 +48,8 @@ def find_mark(pixels: Pixels) -> Mark | None:
     rows, columns = pixels.shape[:2]
     scene = max(rows, columns) >= SCENE
     bare = on_bare_rim(pixels)
+    if scene and not bare and (framed := _between_bars(pixels)):
+        return framed
     ink = bare or (of_two_tones(pixels) if not scene or _grainless(pixels) else None)
     photo = scene and (ink is None or ink.noise >= GRAINY)
     flat = _isolate(ink, photo=photo and bare is not None) if ink else None
@@ -68,6 +70,16 @@ def find_mark(pixels: Pixels) -> Mark | None:
     # A mark that is cropped tight reaches opposite sides. A table lies along one, or in a corner.
     along_one = sides not in ((2, 2), (2, 0), (0, 2)) and cv2.countNonZero(flat.ink) > 0.4 * flat.ink.size
     return drawn if along_one else flat
+
+
+def _between_bars(pixels: Pixels) -> Mark | None:
+    """The mark within a padded picture. Without one, what lies between the bars may be the mark itself."""
+    inner = between_bars(pixels)
+    mark = find_mark(np.ascontiguousarray(pixels[inner])) if inner else None
+    if not inner or not mark or mark.sides_reached(*pixels[inner].shape[:2]) != (0, 0):
+        return None
+    x, y, width, height = mark.box
+    return Mark(mark.ink, (x + inner[1].start, y + inner[0].start, width, height))
 
 
 def _grainless(pixels: Pixels) -> bool:

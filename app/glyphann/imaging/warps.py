@@ -14,11 +14,11 @@ _STEPS = np.arange(SIDE, dtype=np.float32) * 2 - (SIDE - 1)  # pixel centres, fr
 _X, _Y = (axis.ravel() for axis in np.meshgrid(_STEPS, _STEPS))
 
 # Standard deviations at strength 1; lengths are in master pixels.
-STRETCH = 0.07
-SHEAR = 0.1
-SHIFT = 0.7
+STRETCH = 0.05
+SHEAR = 0.08
+SHIFT = 0.55
 WOBBLE = 1.0  # a smooth field that bends strokes
-SPACING = 1.0  # whole rows and columns move, as when a crossbar is drawn higher
+SPACING = 1.2  # whole rows and columns move, as when a crossbar is drawn higher
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,6 +49,7 @@ class FannTrainer:
         *,
         learning_rate: float = 0.7,
         error_function: Literal["linear", "tanh"] = "linear",
+        largest_step: float = 50,
     ) -> None:
         if not libfann:
             raise BadInput(
@@ -60,6 +61,7 @@ class FannTrainer:
         self._net.set_training_algorithm(_ALGORITHMS[algorithm])
         self._net.set_train_error_function(_ERROR_FUNCTIONS[error_function])
         self._net.set_learning_rate(learning_rate)
+        self._net.set_rprop_delta_max(largest_step)
         self._data: Any = None
 
     def show(self, inputs: Floats, targets: Floats) -> None:

@@ -54,9 +54,8 @@ class Recognizer:
 
         `top` counts the label with its alternatives, and `only` names the labels that may be answered.
         """
-        return self.answers([look(source, self.framing)], top=top, only=only, method=method, explain=explain)[
-            0
-        ]
+        sight = look(source, self.framing)
+        return self.answers([sight], top=top, only=only, method=method, explain=explain)[0]
 
     def recognize_files(
         self, found: Sequence[Entry], progress: Progress = silent, **options: Any

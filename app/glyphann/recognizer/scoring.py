@@ -12,9 +12,9 @@ from glyphann.network.layers import Network
 from glyphann.recognizer.details import Details
 from glyphann.recognizer.templates import Templates
 
-CLEAR_LEAD = 3.0  # a first look that leads by this much (odds of 20 to 1) needs no second
-FAMILIAR = 4.0  # an output this strong needs no comparing with the prototypes
-DISTANCE_WEIGHT = 20.0  # of the nearest prototype's RMS distance, against the strongest output
+CLEAR_LEAD = 4.0  # a first look that leads by this much needs no second
+FAMILIAR = 9.0  # an output this strong needs no comparing with the prototypes
+STRANGENESS = 40.0  # its weight against the strongest output; the two then vary equally within a class
 RUN = 256  # masters scored at once
 
 
@@ -53,8 +53,6 @@ class Scorer:
             averaged[unclear] = (outputs[unclear] + further.sum(axis=1)) / (1 + rows.shape[1])
             strongest = averaged.max(axis=1)
         if len(weak := (strongest < FAMILIAR).nonzero()[0]):
-            own = self.templates.classes == averaged[weak].argmax(axis=1, keepdims=True)
-            strongest[weak] -= DISTANCE_WEIGHT * self.templates.rms(masters[weak]).min(
-                axis=1, initial=1, where=own
-            )
+            winners = averaged[weak].argmax(axis=1)
+            strongest[weak] -= STRANGENESS * self.templates.strangeness(first[weak], winners)
         return Scores(first, outputs, averaged, strongest)

@@ -10,9 +10,10 @@ from functools import reduce
 
 import numpy as np
 
-from glyphann.arrays import Floats, Ints, Pixels
-from glyphann.imaging.framing import MARK_FRAMINGS, SIDE, Framing, inputs
+from glyphann.arrays import Floats, Ints
+from glyphann.imaging.framing import MARK_FRAMINGS, MASTER, Framing, inputs
 from glyphann.imaging.warps import random_warps, turns
+from glyphann.recognizer.edges import edge_distances, edges
 from glyphann.training.distortion import Distortion
 from glyphann.training.samples import Sample
 from glyphann.training.settings import Settings
@@ -79,9 +80,7 @@ def _best(
     candidates: list[Candidate], samples: Sequence[Sample], classes: Ints, rng: np.random.Generator
 ) -> Candidate:
     share = max(TRIED // (classes.max() + 1), 3)
-    distinct = np.unique([sample.scene.fingerprint + sample.label for sample in samples], return_index=True)[
-        1
-    ]
+    _, distinct = np.unique([s.scene.fingerprint + s.label for s in samples], return_index=True)
     order = rng.permutation(np.sort(distinct))
     tried = np.concatenate([order[classes[order] == number][:share] for number in np.unique(classes)])
     samples = [samples[i] for i in tried]
@@ -108,40 +107,19 @@ def _trial(
     """
     sights = [sample.scene.sight(candidate.framing) for sample in samples]
     blank = np.array([sight is None for sight in sights])
-    masters = np.stack(
-        [sight.master if sight else np.zeros((2 * SIDE, 2 * SIDE), np.uint8) for sight in sights]
-    )
+    masters = np.stack([sight.master if sight else np.zeros((MASTER, MASTER), np.uint8) for sight in sights])
     poses = turns(1 + 2 * int(candidate.rotation // 15), candidate.rotation)
-    features = np.stack([_features(rows, candidate.framing) for rows in poses.of_all(masters).swapaxes(0, 1)])
+    features = [edges(inputs(rows, candidate.framing)) for rows in poses.of_all(masters).swapaxes(0, 1)]
     still = features[0]
     likeness = reduce(np.maximum, (turned @ still.T for turned in features))
     np.fill_diagonal(likeness, -1)
     _, starts, sizes = np.unique(classes, return_index=True, return_counts=True)
     for lone in starts[sizes == 1]:  # its only neighbour is a distorted copy of itself
-        copies = _features(random_warps(16, 1, 0, rng).of_all(masters[lone : lone + 1])[0], candidate.framing)
-        likeness[lone, lone] = np.median(copies @ still[lone])
-    by_class = np.sqrt(np.maximum(2 - 2 * np.maximum.reduceat(likeness, starts, axis=1), 0)) + 0.1
+        copies = random_warps(16, 1, 0, rng).of_all(masters[lone : lone + 1])[0]
+        likeness[lone, lone] = np.median(edges(inputs(copies, candidate.framing)) @ still[lone])
+    by_class = edge_distances(np.maximum.reduceat(likeness, starts, axis=1)) + 0.1
     own = by_class[np.arange(len(classes)), classes][:, None]
     wrong = 1 / (1 + np.exp((by_class - own) / (by_class + own) * 2 / SOFTNESS))
     wrong[np.arange(len(classes)), classes] = 0
     pairs = np.add.reduceat(wrong, starts) / sizes[:, None]
     return float(np.where(blank, 1, wrong.max(axis=1)).mean()), (pairs + pairs.T) / 2
-
-
-def _features(rows: Pixels, framing: Framing) -> Floats:
-    """Unit vectors of how much edge runs in each of four directions, in each part of the picture.
-
-    They forgive small shifts as a trained network does, and do not care whether ink is dark or light.
-    """
-    squares = inputs(rows, framing).reshape(-1, SIDE, SIDE)
-    down, across = np.gradient(squares, axis=(1, 2))
-    edges = np.stack([across, down, (across + down) * 0.707, (across - down) * 0.707], axis=1)
-    edges = np.maximum(np.abs(edges) - 0.7 * np.hypot(across, down)[:, None], 0)
-    features = np.sqrt(_POOL.T @ edges @ _POOL).reshape(len(rows), -1)
-    unit: Floats = features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-6)
-    return unit
-
-
-_POOL = np.exp(-0.5 * ((np.arange(SIDE)[:, None] - np.linspace(1, SIDE - 2, 6)) / 1.2) ** 2).astype(
-    np.float32
-)

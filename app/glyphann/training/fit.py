@@ -30,6 +30,7 @@ class Schedule:
     decay: float = 0.03
     # More decay for each hidden weight (inputs, hidden), where some weights are less wanted than others.
     extra_decay: Floats | None = None
+    margin: float = 0  # the right output is trained as if it were this much lower, so it must lead by more
 
 
 def targets(classes: Ints, count: int, smoothing: float = 0.02) -> Floats:
@@ -48,12 +49,14 @@ def random_weights(inputs: int, hidden: int, outputs: int, rng: np.random.Genera
     )
 
 
-def gradients(weights: Relu, inputs: Floats, wanted: Floats) -> tuple[list[Floats], Floats]:
+def gradients(
+    weights: Relu, inputs: Floats, wanted: Floats, margin: float = 0
+) -> tuple[list[Floats], Floats]:
     """The gradients of the mean cross-entropy, in the order of Relu's fields, and the probabilities."""
     hidden = inputs @ weights.hidden
     hidden += weights.hidden_bias
     np.maximum(hidden, 0, out=hidden)
-    probabilities = softmax(hidden @ weights.output + weights.output_bias)
+    probabilities = softmax(hidden @ weights.output + weights.output_bias - margin * wanted)
     error = (probabilities - wanted) / len(inputs)
     back = error @ weights.output.T
     back *= hidden > 0
@@ -73,7 +76,7 @@ def fit(start: Relu, batches: Iterator[Batch], schedule: Schedule, progress: Pro
     # Threads only slow products this small, and would make a seeded run depend on the machine.
     with threadpool_limits(1), np.errstate(over="ignore", invalid="ignore"):
         for step, (inputs, wanted) in enumerate(islice(chain([first], batches), schedule.steps), 1):
-            slopes, probabilities = gradients(weights, inputs - centre, wanted)
+            slopes, probabilities = gradients(weights, inputs - centre, wanted, schedule.margin)
             done = step / schedule.steps
             rate = schedule.rate * min(done / WARM_UP, 1 - done + 1 / schedule.steps)
             for value, slope, mean, variance in zip(values, slopes, means, variances, strict=True):

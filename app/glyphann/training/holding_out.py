@@ -55,6 +55,8 @@ def hold_out(
     for turn, fold in enumerate(folds):
         part = lesson.part(np.flatnonzero(places != fold))
         listener = portion(progress, turn * share, (turn + 1) * share, "Checking on held-out samples")
+        # Only the last check is trained further, so only its loss belongs on the curve.
+        listener = listener if fold == folds[-1] else _without_loss(listener)
         network = teach(part, max(round(steps * share), 10), None, listener)
         prototypes = prototypes_of(part.masters, part.classes, details.framing, rng)
         scorer = Scorer(network, replace(details, prototypes=prototypes))
@@ -71,7 +73,7 @@ def hold_out(
     )
 
     shares = softmax(outputs / calibration.temperature)
-    answers, own = shares.argmax(axis=1), shares[np.arange(len(samples)), lesson.classes]
+    answers = shares.argmax(axis=1)
 
     def verdicts(numbers: Ints) -> list[Verdict]:
         return [
@@ -80,13 +82,19 @@ def hold_out(
         ]
 
     doubted = np.flatnonzero((held | large) & (answers != lesson.classes))
-    suspects = verdicts(doubted[own[doubted].argsort(kind="stable")][:SUSPECTS])
+    # A wrong label is on a picture that is plainly something else. A scrawl is like nothing.
+    excuses = outputs[doubted, lesson.classes[doubted]] - familiarities[doubted]
+    suspects = verdicts(doubted[excuses.argsort(kind="stable")][:SUSPECTS])
     if not held.any():
         return Check(
             network, calibration, "No class has two different samples, so none could be held out.", None, []
         )
     method = f"One sample in {HELD_OUT} was held out." if large else f"Cross-validated in {len(folds)} folds."
     return Check(network, calibration, method, score(verdicts(np.flatnonzero(held))), suspects)
+
+
+def _without_loss(progress: Progress) -> Progress:
+    return lambda step: progress(replace(step, loss=None))
 
 
 def _dealt(samples: Sequence[Sample], classes: Ints, folds: int, rng: np.random.Generator) -> Ints:

@@ -18,6 +18,7 @@ from glyphann.training.settings import Settings
 
 HIDDEN = 128
 RATE = 0.015
+MARGIN = 3.0  # borders then keep farther from the samples
 STRANGER_SHARE = 0.1  # of each batch
 FIELD = 4.0  # pixels: the radius around its own spot that a hidden neuron is drawn to look at
 # The last training distorts less and less, so that it ends on samples that look real.
@@ -71,7 +72,7 @@ def give(
     locality = np.interp(
         np.log(len(lesson.classes) / lesson.count), np.log([10, 100, 1000]), [0.35, 0.12, 0.03]
     )
-    schedule = Schedule(steps, rate, extra_decay=np.float32(locality) * _remoteness(hidden))
+    schedule = Schedule(steps, rate, extra_decay=np.float32(locality) * _remoteness(hidden), margin=MARGIN)
     stages = [lesson.eased(factor) for factor in EASING] if start else [lesson]
     batches = chain.from_iterable(islice(stage.batches(rng), steps // len(stages) + 1) for stage in stages)
     return without_stranger(fit(weights, batches, schedule, progress)).network()
@@ -120,7 +121,7 @@ def _with_fann(
         first = Layer(weights.hidden * 2, -2 * 0.15 * weights.hidden.sum(axis=0), SIGMOID_SYMMETRIC, 0.5)
         start = Network((first, Layer(weights.output, weights.output_bias - 1, SIGMOID, 0.5)))
     trainer = FannTrainer(
-        start, algorithm, learning_rate=rate or FANN_RATES[algorithm], error_function="tanh"
+        start, algorithm, learning_rate=rate or FANN_RATES[algorithm], error_function="tanh", largest_step=1
     )
     # An epoch of RPROP or quickprop is one step, on a slope that must come from the same rows as the last.
     batches_an_epoch, epochs_on_same_rows = (4, 1) if algorithm == "incremental" else (8, 40)
