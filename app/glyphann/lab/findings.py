@@ -81,7 +81,9 @@ def _at_chance(results: Results) -> Finding:
             " the pixels away, and some other letter is nearly always closer."
         )
     near = all(abs(error - chance) <= CHANCE_POINTS for error in errors)
-    return Finding("Every series is near chance at 50%", _verdict(near), evidence)
+    return Finding(
+        f"Every series is within {CHANCE_POINTS} points of chance at 50%", _verdict(near), evidence
+    )
 
 
 def _verdict(holds: bool) -> Verdict:
