@@ -3,6 +3,7 @@
     python benchmarks/service.py speed     pictures a second, against the plain service
     python benchmarks/service.py latency   small requests' p99 while heavy work is under way
     python benchmarks/service.py memory    idle, after 100,000 requests, and under many large pictures
+    python benchmarks/service.py samples   the admin routes and the contact sheet, up to 20,000 samples
 
 One worker with default settings is pinned to one core, and the clients to another.
 """
@@ -30,7 +31,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import printed
 import scenes
 import sketches
-from serving import Server, eventually
+from serving import Server, browser_page, chromium, eventually
 
 SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[:2]
 PINNED = ("taskset", "-c", str(SERVER_CORE))
@@ -162,6 +163,8 @@ def latency(server, options):
         ),
     }
     bodies = [multipart([file]) for file in small]
+    for path, picture in (("/recognize", small[0]), ("/read", page)):  # so that the models are loaded
+        posting(path, [picture])()
     print(f"{'70 px PNGs, 2 clients, beside':30} a second  p99, ms")
     for name, (work, clients) in loads.items():
         with repeating(work, clients):
@@ -195,8 +198,44 @@ def memory(server, options):
     show("3 s later")
 
 
+def samples(server, options):
+    def timed(name, work):
+        start = time.perf_counter()
+        result = work()
+        print(f"  {name:44} {time.perf_counter() - start:6.2f} s")
+        return result
+
+    def call(name, method, path, **request):
+        request.setdefault("params", {"model": f"m{count}"})
+        return timed(name, lambda: server.admin.request(method, path, **request).raise_for_status())
+
+    def flag_all():
+        while server.admin.get(f"/admin/samples/flags?model=m{count}").json()["pending"]:
+            pass
+
+    def open_sheet():
+        page.goto(f"{server.url}/teach#model=m{count}")
+        page.locator(".tile img[src]").nth(11).wait_for()
+
+    for count in (2_000, 20_000):
+        print(f"{count:,} samples")
+        archive = sketches.zipped({f"{n % 10}/{n}.png": sketches.png(SHAPES[n % 3], n) for n in range(count)})
+        added = call("add a zip", "POST", "/admin/samples", content=archive).json()["samples"]
+        timed("flag them, the first time", flag_all)
+        call("list", "GET", "/admin/samples")
+        with chromium() as browser, browser_page(browser) as page:
+            page.goto(server.link(""))
+            timed("show the contact sheet in Chromium", open_sheet)
+        timed("flag them again", flag_all)
+        bundle = call("export", "GET", "/admin/export").content
+        call("import", "POST", "/admin/import", content=bundle, params={"model": f"copy{count}"})
+        files = [sample["file"] for sample in added]
+        deletion = call("delete all", "POST", "/admin/samples/delete", json={"files": files}).json()
+        call("restore all", "POST", f"/admin/trash/{deletion['id']}/restore")
+
+
 def main():
-    trials = {"speed": speed, "latency": latency, "memory": memory}
+    trials = {"speed": speed, "latency": latency, "memory": memory, "samples": samples}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("--seconds", type=int, default=3, help="for each run of wrk")

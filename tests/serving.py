@@ -106,12 +106,14 @@ class Server:
     def finish(self, response):
         """The job that a 202 started, once it has ended."""
         assert response.status_code == 202, response.text
+        return self.ended(response.json()["id"])
 
-        def ended():
-            job = self.admin.get(f"/admin/jobs/{response.json()['id']}").json()
+    def ended(self, id):
+        def over():
+            job = self.admin.get(f"/admin/jobs/{id}").json()
             return job["state"] not in ("queued", "running") and job
 
-        return eventually(ended)
+        return eventually(over)
 
     def add(self, model, files):
         """Store samples, given by their paths in class folders."""

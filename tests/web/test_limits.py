@@ -1,7 +1,9 @@
+import re
 import socket
 import struct
 import zlib
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +114,11 @@ def test_stalled_and_broken_uploads_leave_nothing_behind(cramped):
     eventually(lambda: not any(staging.iterdir()))
     assert not (cramped.home / "teach" / "broken").exists()
     assert "Traceback" not in cramped.log
+
+
+def test_the_manual_states_every_limit():
+    manual = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"\| ([\d,]+)( MB)? \| `(\w+)`", manual)
+    stated = {name: int(number.replace(",", "")) * (limits.MB if unit else 1) for number, unit, name in rows}
+    names = [name for name in vars(limits) if name.isupper() and name != "MB" and not name.startswith("LAB_")]
+    assert stated == {name: getattr(limits, name) for name in names}

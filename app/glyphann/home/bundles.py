@@ -12,9 +12,9 @@ from glyphann.files import make_folder
 from glyphann.home import history, models
 from glyphann.home.layout import Home, clean_name
 from glyphann.home.records import decode_record, encode_record
-from glyphann.home.samples import class_folders, is_correction, list_samples
+from glyphann.home.samples import Sample, class_folders, is_correction, list_samples
 from glyphann.home.staging import staging
-from glyphann.home.uploads import prepared, store
+from glyphann.home.uploads import prepared, sample_file, store
 from glyphann.imaging.sources import Entry, entries, is_zip
 from glyphann.labels import clean_label, folder_name, label_of
 from glyphann.network.model import Model, parse_model, read_model_file
@@ -121,8 +121,11 @@ def _store_samples(root: Path, found: dict[str, Entry], classes: list[str]) -> t
         folders[label] = folder_name(label, folders.values())
         make_folder(root / folders[label])
     skipped: list[Skipped] = []
-    stored = {
-        store(root / folders[label], picture, correction=is_correction(entry.name))
-        for label, entry, picture in prepared(inside, skipped)
-    }
+    stored: set[Sample] = set()
+    for ready in prepared(inside, skipped):
+        files = [
+            sample_file(root / folders[label], picture, correction=is_correction(entry.name))
+            for label, entry, picture in ready
+        ]
+        stored.update(store(files))
     return len(stored), skipped

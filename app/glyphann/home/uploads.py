@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from glyphann.home import trash
 from glyphann.home.layout import Home
 from glyphann.home.models import open_to_samples
 from glyphann.home.pictures import ending, storable
-from glyphann.home.samples import CORRECTION, Sample, class_folders, make_class, sample_path
+from glyphann.home.samples import CORRECTION, Sample, class_folders, is_correction, make_class, sample_path
 from glyphann.imaging.batch import each_picture
 from glyphann.imaging.decode import open_image, read_file
 from glyphann.imaging.mark import Box
@@ -22,6 +23,7 @@ from glyphann.training.report import Skipped
 
 NAMES = "names.json"  # beside files that go to a job: the client's name for each
 STORED_AT_ONCE = 50  # pictures under one hold of the lock, so that other edits get their turn
+WRITERS = 8  # files that wait for the disk together share one flush
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,10 @@ def add_samples(
     added = Added(
         skipped=[Skipped(e.name, "It is in no class folder, and no label is given.") for e in outside]
     )
-    for start in range(0, len(inside), STORED_AT_ONCE):
-        ready = list(prepared(inside[start : start + STORED_AT_ONCE], added.skipped, crops))
+    for ready in prepared(inside, added.skipped, crops):
         with open_to_samples(home, name):
             folders = {label: make_class(home, name, label) for label in {label for label, _, _ in ready}}
-            added.samples.extend(store(folders[label], picture) for label, _, picture in ready)
+            added.samples.extend(store([sample_file(folders[label], picture) for label, _, picture in ready]))
     if not added.samples:
         first = f"{added.skipped[0].file}: {added.skipped[0].reason}" if added.skipped else "No picture came."
         raise BadInput(f"Nothing was added. {first}")
@@ -71,7 +72,7 @@ def add_correction(home: Home, name: str, label: str, data: bytes) -> Sample:
     """Store a picture that must be answered `label`. What was said of it before goes to the trash."""
     [picture] = storable(data)
     with open_to_samples(home, name):
-        sample = store(make_class(home, name, label), picture, correction=True)
+        [sample] = store([sample_file(make_class(home, name, label), picture, correction=True)])
         root, plain = home.samples_folder(name), _file_name(picture)
         copies = [*root.glob(f"*/{plain}"), *root.glob(f"*/{CORRECTION}{plain}")]
         if earlier := [path for path in copies if path != root / sample.file]:
@@ -85,9 +86,9 @@ def crop_sample(home: Home, name: str, file: str, crops: Sequence[Box]) -> Added
     pictures = storable(read_file(path), crops)
     with open_to_samples(home, name):
         folder = make_class(home, name, label_of(file.partition("/")[0]))
-        samples = [
-            store(folder, picture, correction=path.name.startswith(CORRECTION)) for picture in pictures
-        ]
+        samples = store(
+            [sample_file(folder, picture, correction=is_correction(file)) for picture in pictures]
+        )
         if file not in (sample.file for sample in samples):
             trash.discard(home, name, [sample_path(home, name, file)], "samples")
     return Added(samples)
@@ -95,21 +96,31 @@ def crop_sample(home: Home, name: str, file: str, crops: Sequence[Box]) -> Added
 
 def prepared(
     labelled: Sequence[tuple[str, Entry]], skipped: list[Skipped], crops: Sequence[Box] = ()
-) -> Iterator[tuple[str, Entry, bytes]]:
-    """Each file as it is to be stored. One that cannot be is added to `skipped`."""
+) -> Iterator[list[tuple[str, Entry, bytes]]]:
+    """The files as they are to be stored, some at a time. One that cannot be is added to `skipped`."""
     results = each_picture([entry for _, entry in labelled], partial(storable, crops=crops))
+    ready: list[tuple[str, Entry, bytes]] = []
     for (label, _), (entry, result) in zip(labelled, results, strict=True):
-        if not isinstance(result, GlyphannError):
-            yield from ((label, entry, picture) for picture in result)
-        else:
+        if isinstance(result, GlyphannError):
             skipped.append(Skipped(entry.name, str(result)))
+        else:
+            ready += [(label, entry, picture) for picture in result]
+        if len(ready) >= STORED_AT_ONCE:
+            yield ready
+            ready = []
+    if ready:
+        yield ready
 
 
-def store(folder: Path, picture: bytes, *, correction: bool = False) -> Sample:
-    """It is on the disk when this returns."""
-    path = folder / (CORRECTION * correction + _file_name(picture))
-    write_whole(path, picture)
-    return Sample(f"{folder.name}/{path.name}", label_of(folder.name))
+def sample_file(folder: Path, picture: bytes, *, correction: bool = False) -> tuple[Path, bytes]:
+    return folder / (CORRECTION * correction + _file_name(picture)), picture
+
+
+def store(files: Sequence[tuple[Path, bytes]]) -> list[Sample]:
+    """They are on the disk when this returns."""
+    with ThreadPoolExecutor(WRITERS) as pool:
+        list(pool.map(lambda file: write_whole(*file), files))
+    return [Sample(f"{path.parent.name}/{path.name}", label_of(path.parent.name)) for path, _ in files]
 
 
 def _file_name(picture: bytes) -> str:

@@ -1,8 +1,6 @@
 """Threads for the work that would hold up a worker's other requests."""
 
 import asyncio
-import ctypes
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,6 +8,7 @@ from typing import ParamSpec, TypeVar
 
 from glyphann import limits
 from glyphann.errors import Busy
+from glyphann.web import memory
 
 THREADS = 2
 REST_SECONDS = 1  # a lane that has been empty this long gives its memory back
@@ -42,15 +41,9 @@ class Lane:
         finally:
             self._waiting -= 1
             if not self._waiting:
-                self._rest = loop.call_later(REST_SECONDS, self._threads.submit, _release_memory)
+                self._rest = loop.call_later(REST_SECONDS, self._threads.submit, memory.give_back)
 
     def close(self) -> None:
         if self._rest:
             self._rest.cancel()
         self._threads.shutdown(cancel_futures=True)
-
-
-def _release_memory() -> None:
-    """glibc would keep for ever what a few large pictures needed."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -1,4 +1,4 @@
-"""The OpenAPI description, and the page at /docs that shows it."""
+"""The page at /docs, which shows the OpenAPI description."""
 
 import inspect
 import json
@@ -7,42 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, FastAPI, Request
-from fastapi.openapi.utils import get_openapi
+from fastapi import APIRouter, Request
 from markupsafe import Markup, escape
-from pydantic import TypeAdapter
 from starlette.responses import HTMLResponse
 
-from glyphann.web import problems
-from glyphann.web.guard import PREFIX
+from glyphann.web.description import Schema
 from glyphann.web.site import render
 
-Schema = dict[str, Any]
-PROBLEM = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
 OUTLINE_DEPTH = 4  # how far into nested objects the page shows an answer's fields
 
 router = APIRouter(include_in_schema=False)
-
-
-def describe(app: FastAPI) -> Schema:
-    """FastAPI's description, with the token and our problem documents in place of its own errors."""
-    schema = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
-    components = schema.setdefault("components", {})
-    shapes = components.setdefault("schemas", {})
-    for unused in ("HTTPValidationError", "ValidationError"):
-        shapes.pop(unused, None)
-    shapes["Problem"] = TypeAdapter(problems.Problem).json_schema()
-    components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    for path, operations in schema["paths"].items():
-        for operation in operations.values():
-            responses = operation["responses"]
-            responses.pop("422", None)
-            responses["4XX"] = {"description": "The request cannot be carried out.", "content": PROBLEM}
-            responses["503"] = {"description": "Busy. Try again after `Retry-After`.", "content": PROBLEM}
-            if path.startswith(PREFIX):
-                responses["507"] = {"description": "The disk is full.", "content": PROBLEM}
-                operation["security"] = [{"token": []}]
-    return schema
 
 
 @dataclass(frozen=True)
@@ -130,7 +104,7 @@ def _example_url(path: str, parameters: list[Schema]) -> str:
         name, examples = parameter["name"], parameter["schema"].get("examples")
         value = examples[0] if examples else name.upper()
         if parameter["in"] == "path":
-            path = path.replace(f"{{{name}}}", quote(value))
+            path = path.replace(f"{{{name}}}", quote(str(value)))
         elif parameter.get("required") or examples:
             query[name] = value
     return f"{path}?{urlencode(query, doseq=True, safe=',/')}" if query else path
@@ -153,7 +127,7 @@ def _outline(shape: Schema, shapes: Schema, depth: int) -> Any:
     if "properties" in shape and depth:
         return {name: _outline(field, shapes, depth - 1) for name, field in shape["properties"].items()}
     if shape.get("type") == "array" and depth:
-        return [_outline(item, shapes, depth) for item in shape.get("prefixItems") or [shape["items"]]]
+        return [_outline(shape.get("items", {}), shapes, depth)]
     return shape.get("format") or shape.get("type", "any")
 
 

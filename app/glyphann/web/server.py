@@ -14,6 +14,7 @@ from uvicorn.supervisors import Multiprocess
 
 from glyphann.errors import BadInput
 from glyphann.home.layout import Home
+from glyphann.web import memory
 
 # A small request gives up the GIL dozens of times, and beside a busy thread each time costs this long.
 SWITCH_SECONDS = 0.0002
@@ -34,6 +35,7 @@ class Worker:
         from glyphann.web.recognition import Shortcut
 
         sys.setswitchinterval(SWITCH_SECONDS)
+        memory.keep_between_requests()
         return Monitor(Shortcut(create_app(self.home, token=self.token)), log=self.log)
 
 
