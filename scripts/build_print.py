@@ -8,10 +8,11 @@ No scanned page goes into them. PT Serif is left out, since the benchmark needs 
 """
 
 import argparse
-import math
+import re
 import string
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,11 @@ import numpy as np
 from glyphann.cli.terminal import progress_bar
 from glyphann.files import write_whole
 from glyphann.network.model import Model, Origin
-from glyphann.pages.language import WORD, Vocabulary, count_grams, fold
-from glyphann.pages.learning import Pupil, practise
+from glyphann.pages.learning import Pupil, practise, still_hard
 from glyphann.pages.lessons import Lessons
 from glyphann.pages.specimens import font_faces
 from glyphann.pages.typeset import Compositor
+from glyphann.pages.vocabulary import WORD, Vocabulary, count_grams, fold
 from glyphann.progress import Progress, portion
 from glyphann.training.fit import Schedule
 
@@ -57,13 +58,34 @@ FONTS = {
     "URWBookman-Light.otf*2 URWBookman-LightItalic.otf NimbusRoman-Regular.otf NimbusRoman-BoldItalic.otf "
     "NimbusMonoPS-Regular.otf NimbusSans-Regular.otf NimbusSansNarrow-Regular.otf",
     "fonts-vollkorn": "Vollkorn-Regular.ttf",
+    "texlive-fonts-extra": "IMFeENrm28P.otf*2 IMFeENit28P.otf LibreBodoni-Regular.otf*2 LibreBodoni-Italic.otf "
+    "LibreCaslonText-Regular.otf*3 LibreCaslonText-Italic.otf*2 LibreCaslonText-Bold.otf Cochineal-Roman.otf "
+    "Cochineal-Italic.otf BaskervilleF-Regular.otf*2 BaskervilleF-Italic.otf LibreBaskerville-Regular.ttf "
+    "LibreBaskerville-Italic.ttf PlayfairDisplay-Regular.otf PlayfairDisplay-Italic.otf Tempora-Regular.otf "
+    "Tempora-Italic.otf Tempora-Bold.otf TheanoDidot-Regular.ttf*2 TheanoDidot-Bold.ttf "
+    "TheanoModern-Regular.ttf*3 TheanoOldStyle-Regular.ttf*3 "
+    "SourceSerifPro-Regular.otf SourceSerifPro-RegularIt.otf GaramondLibre-Regular.otf "
+    "GaramondLibre-Italic.otf Merriweather-Regular.otf Spectral-Regular.ttf UMTypewriter-Regular.otf "
+    "Bitter-Regular.ttf FiraSans-Regular.otf JosefinSans-Regular.ttf IBMPlexMono-Regular.otf",
 }
 SIGNS = {".": 30, ",": 30, "-": 10, "’": 8, "“": 6, "”": 6, ";": 7, "—": 5, "‘": 3}
 SIGNS |= dict.fromkeys(":!?()", 3.5) | dict.fromkeys("[]*/&\"'«»", 1.2) | dict.fromkeys("%§°+=$€½¼¾", 0.6)
-SIGNS |= dict.fromkeys(string.digits, 6)
-LINES = 20_000
-SCHEDULE = Schedule(steps=60_000, rate=0.004, decay=0.02)
-BANK_LESSONS = 8_000
+SIGNS |= dict.fromkeys(string.digits, 6) | dict.fromkeys("¹²³⁴⁵⁶⁷⁸⁹⁰", 0.5)
+SHORT_WORD = {1: 1.5e-3, 2: 1e-4}  # by length: a rarer one is an initial, an abbreviation or a slip
+ROMAN = [
+    tens + units
+    for tens in ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
+    for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+][1:]
+OLD_SPELLING = (
+    ("(?<=[бвгджзклмнпрстфхцчшщ])$", "ъ"),
+    ("(?<=...[нклтв])ого$", "аго"),
+    ("и(?=[аеийоуыэюя])", "і"),
+)
+HIDDEN = 256  # 128 made twice the errors in type that they had not been taught
+LINES = 6_000  # are set for the first round, twice as many for the second, and so on
+ROUNDS = (Schedule(15_000, 0.005, 0.02), Schedule(30_000, 0.004, 0.02), Schedule(70_000, 0.003, 0.02))
+BANK_LESSONS = 10_000
 SEED = 1
 
 
@@ -79,40 +101,76 @@ STARTERS = {
         string.ascii_lowercase + "àáâäãåæçèéêëìíîïñòóôöõøœùúûüčšžłřěőąęńśż",
         SIGNS
         | {"fi": 5, "fl": 3, "ff": 3, "ffi": 2, "ffl": 1, "ß": 1.5, "£": 1.5}
-        | dict.fromkeys("†¥¢⅛⅜⅝⅞⅓⅔@#", 0.4),
-        {"en": (0.88, 60_000)}
+        | dict.fromkeys("†¥¢⅛⅜⅝⅞⅓⅔@#<>©¿„", 0.4),
+        {"en": (0.88, 100_000)}
         | dict.fromkeys(("fr", "de", "es", "it"), (0.025, 5_000))
         | dict.fromkeys(("pt", "nl", "sv", "pl", "cs"), (0.004, 1_000)),
     ),
     "print-cyrillic": Starter(
         "абвгґдеєёжзиіїйклмнопрстуфхцчшщъыьэюяѣѳ",
-        SIGNS | {"«": 5, "»": 5, "„": 2, "“": 2, "”": 1, "‘": 0.3, "№": 1, "V": 1.5, "₴": 0.4},
-        {"uk": (0.5, 35_000), "ru": (0.5, 35_000)},
+        SIGNS
+        | {
+            "«": 5,
+            "»": 5,
+            "„": 2,
+            "“": 2,
+            "”": 1,
+            "‘": 0.3,
+            "№": 1,
+            "V": 1.5,
+            "ѣ": 10,
+            "ъ": 15,
+            "ё": 3,
+            "₴": 0.4,
+        },
+        {"uk": (0.45, 60_000), "ru": (0.45, 60_000), "ru-1917": (0.1, 50_000)},
     ),
 }
 
 
 def vocabulary(starter: Starter) -> Vocabulary:
-    import wordfreq
-
     alphabet = set(starter.letters + "ß'")
     shares: Counter[str] = Counter()
     spelling: Counter[str] = Counter()
     for language, (share, count) in starter.languages.items():
-        frequencies = wordfreq.get_frequency_dict(language)
-        words = [word for word in frequencies if WORD.fullmatch(word) and alphabet.issuperset(fold(word))]
-        for word in words[:count]:
-            shares[fold(word)] += share * frequencies[word]
+        common = [(word, frequency) for word, frequency in frequencies(language) if alphabet.issuperset(word)]
+        for word, frequency in common[:count]:
+            shares[word] += share * frequency
         # The 4-grams serve unlisted words, which are more like rare words than like "the".
-        for word in words[:60_000]:
-            spelling[fold(word)] += math.sqrt(share) * share**0.25 * (frequencies[word] * 1e6) ** 0.35 / 2
+        for word, frequency in common[:60_000]:
+            spelling[word] += share**0.75 * (frequency * 1e6) ** 0.35 / 2
+    # The lists come mostly from the web, where stray letters are far commoner than in books.
+    for word in shares:
+        if len(word) < 3 and shares[word] < SHORT_WORD[len(word)]:
+            shares[word] /= 10
+    for numeral in ROMAN if "x" in alphabet else ():
+        shares[numeral] += 2e-5
     grams = {gram: count for gram, count in count_grams(spelling).items() if count > 3 or len(gram) < 3}
     return Vocabulary.of(shares, grams)
 
 
+def frequencies(language: str) -> list[tuple[str, float]]:
+    """The commonest words first."""
+    import wordfreq
+
+    found: Counter[str] = Counter()
+    for token, frequency in islice(wordfreq.get_frequency_dict(language[:2]).items(), 200_000):
+        for word in WORD.findall(fold(token)):
+            found[spelled_before_1918(word) if language == "ru-1917" else word] += frequency
+    return found.most_common()
+
+
+def spelled_before_1918(word: str) -> str:
+    """Russian as far as rules can restore it. Yat and fita need none, since they are listed as е and ф."""
+    for pattern, old in OLD_SPELLING:
+        word = re.sub(pattern, old, word)
+    return word
+
+
 def label_weights(starter: Starter, words: Vocabulary) -> dict[str, float]:
-    most = max(words.grams.get(letter, 0) for letter in starter.letters)
-    small = {letter: max(70 * (words.grams.get(letter, 0) / most) ** 0.6, 1) for letter in starter.letters}
+    counts = words.gram_counts()
+    most = max(counts.get(letter, 0) for letter in starter.letters)
+    small = {letter: max(70 * (counts.get(letter, 0) / most) ** 0.6, 1) for letter in starter.letters}
     return (
         small
         | {letter.upper(): min(weight / 5 + 3 * (weight > 4), 9) for letter, weight in small.items()}
@@ -122,7 +180,9 @@ def label_weights(starter: Starter, words: Vocabulary) -> dict[str, float]:
 
 def compositors(starter: Starter, weights: dict[str, float]) -> list[Compositor]:
     installed = {
-        path.name: path for root in ("fonts", "texmf") for path in Path("/usr/share", root).rglob("*.?tf")
+        path.name: path
+        for root in ("fonts", "texmf", "texlive")
+        for path in Path("/usr/share", root).rglob("*.?tf")
     }
     found = []
     for package, files in FONTS.items():
@@ -130,28 +190,31 @@ def compositors(starter: Starter, weights: dict[str, float]) -> list[Compositor]
             if name not in installed:
                 raise SystemExit(f"{name} is missing. Install {package}.")
             faces = font_faces(installed[name], list(weights))
-            if starter.letters[0] in faces[0]:
+            if all(letter in faces[0] for letter in starter.letters[:3]):
                 plain, old_style, small_capitals = (Compositor(face, weights) for face in faces)
                 found += ([plain] * 10 + [old_style] * 5 + [small_capitals]) * int(times or 1)
     return found
 
 
-def lessons_for(
-    starter: Starter, words: Vocabulary, rng: np.random.Generator, progress: Progress
-) -> tuple[Pupil, Lessons]:
-    weights = label_weights(starter, words)
-    pupil = Pupil.of(None, list(weights), rng)
-    setters = compositors(starter, weights)
-    return pupil, practise(setters, pupil.numbers, rng, lines=LINES, wear=1, progress=progress)
-
-
 def build(starter: Starter, progress: Progress) -> Model:
     rng = np.random.default_rng(SEED)
     words = vocabulary(starter)
-    pupil, lessons = lessons_for(starter, words, rng, portion(progress, 0, 0.4))
-    weights = pupil.study(lessons, SCHEDULE, rng, portion(progress, 0.4, 1))
+    weights = label_weights(starter, words)
+    pupil, setters = Pupil.of(None, list(weights), rng, HIDDEN), compositors(starter, weights)
+    kept: list[Lessons] = []
+    for turn, schedule in enumerate(ROUNDS):
+        start, middle, end = ((turn + share) / len(ROUNDS) for share in (0, 0.4, 1))
+        setting = portion(progress, start, middle)
+        lessons = practise(setters, pupil.numbers, rng, lines=LINES * (turn + 1), wear=1, progress=setting)
+        if turn:
+            lessons = still_hard(lessons, pupil.weights, rng)
+            kept.append(lessons)
+        learned = pupil.study(
+            Lessons.joined(kept or [lessons]), schedule, rng, portion(progress, middle, end)
+        )
+        pupil = replace(pupil, weights=learned)
     note = "Trained on open fonts. Word lists from wordfreq, by Robyn Speer, CC BY-SA 4.0."
-    return pupil.model(weights, words, lessons, Origin(note=note), BANK_LESSONS)
+    return pupil.model(pupil.weights, words, lessons, Origin(note=note), BANK_LESSONS)
 
 
 def main() -> None:

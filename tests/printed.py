@@ -3,7 +3,12 @@
 import random
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+from rapidfuzz.distance import Levenshtein
+
+from glyphann.pages.evaluate import comparable
 
 WORDS = """
 the the the of of and and to a in that was he she it with for as had they were from this which would there
@@ -60,3 +65,35 @@ def write_pages(folder, count=3, *, seed=0, **options):
         (folder / f"page-{number}.gt.txt").write_text(text + "\n", encoding="utf-8")
         texts.append(text)
     return texts
+
+
+def turned(page, degrees=3):
+    """A black and white page stays so."""
+    grey = page.convert("L").rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    return grey.convert("1", dither=Image.Dither.NONE) if page.mode == "1" else grey
+
+
+def photographed(page, scale=2 / 3, seed=0):
+    """Smaller, grey and grainy, in light that falls to half across the page."""
+    grey = np.asarray(ImageOps.scale(page.convert("L"), scale, Image.Resampling.BOX))
+    light = np.outer(np.linspace(0.85, 1, grey.shape[0]), np.linspace(1, 0.55, grey.shape[1]))
+    values = (40 + 0.78 * cv2.GaussianBlur(grey, (0, 0), 0.5)) * light
+    values += np.random.default_rng(seed).normal(0, 4, grey.shape)
+    return Image.fromarray(values.clip(0, 255).astype(np.uint8))
+
+
+def worn(page, threshold=0.42, seed=0, specks=60):
+    """Black and white, unevenly inked and specked. Letters touch at a low threshold, and break at a high one."""
+    rng = np.random.default_rng(seed)
+    ink = cv2.GaussianBlur(1 - np.asarray(page.convert("L"), np.float32) / 255, (0, 0), 1)
+    for grain, strength in (3, 0.14), (12, 0.08):
+        coarse = rng.standard_normal((page.height // grain, page.width // grain), np.float32)
+        ink *= 1 + strength * cv2.resize(coarse, page.size, interpolation=cv2.INTER_CUBIC)
+    for x, y, radius in rng.integers((0, 0, 1), (*page.size, 3), (specks, 3)).tolist():
+        cv2.circle(ink, (x, y), radius, 1, cv2.FILLED)
+    return Image.fromarray(ink < threshold)
+
+
+def error(reading, transcript):
+    """The share of the transcript's characters that the reading has wrong."""
+    return Levenshtein.distance(comparable(reading), comparable(transcript)) / len(comparable(transcript))

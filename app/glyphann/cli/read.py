@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from glyphann.cli.terminal import ModelOption, print_json, progress_bar
+from glyphann.cli.terminal import ModelOption, print_json, printable, progress_bar
 from glyphann.home.layout import DEFAULT_PAGES_MODEL, Home, clean_name
 from glyphann.progress import Progress, Step
 
@@ -70,7 +70,7 @@ def read(
             if page.error:
                 failed.append(page)
                 where = f"{page.file}, page {page.number}" if page.number > 1 else page.file
-                print(f"glyphann: {where}: {page.error}", file=sys.stderr)
+                print(f"glyphann: {printable(where)}: {page.error}", file=sys.stderr)
             if len(sources) > 1:
                 progress(Step("Reading pages", done / len(sources)))
             yield page
@@ -141,7 +141,7 @@ def evaluate_pages(folder: Path, model: str, *, threshold: int | None = None, as
         return
     print(f"Character error {result.error:.2%}: {result.errors:,} of {result.characters:,}, with {name}.")
     for page in result.pages:
-        print(f"  {page.errors / max(page.characters, 1):7.2%}  {page.file}")
+        print(f"  {page.errors / max(page.characters, 1):7.2%}  {printable(page.file)}")
     if result.confusions:
         print("Commonest confusions:")
     for each in result.confusions:
@@ -180,4 +180,4 @@ def _train(name: str, as_json: bool, teach: Callable[[Progress], tuple["Model", 
 
 def _warn(left_out: Sequence["LeftOut"]) -> None:
     for each in left_out:
-        print(f"glyphann: left out {each.file}: {each.reason}", file=sys.stderr)
+        print(f"glyphann: left out {printable(each.file)}: {each.reason}", file=sys.stderr)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from glyphann.arrays import Floats, Ints
-from glyphann.pages.ragged import quantiles
+from glyphann.pages.ragged import median, quantiles
 
 WINDOW = 13  # letters that settle the baseline at one place: enough to outvote descenders, and still bend
 ON_BASELINE = 0.14  # of a letter's height
+STIFFNESS = 25.0  # against bending, as a page does toward its spine
 CAPITAL = 1.45  # the usual height of capitals and digits, in x-heights
 SMALL = (0.54, 0.85)  # the height of small letters, as a share of the tall ones'
 SAME_SIZE = 0.1  # x-heights that differ by less are of one type
@@ -21,17 +22,22 @@ def baselines(boxes: Ints, starts: Ints) -> Floats:
     height = quantiles(boxes[:, 3] - boxes[:, 1], line, len(counts))
     first = (np.arange(len(x)) - starts[line] - WINDOW // 2).clip(0, (counts - WINDOW).clip(0)[line])
     window = starts[line, None] + (first[:, None] + np.arange(WINDOW)) % counts[line, None]
-    trusted = np.ones(len(x))
-    for _ in range(2):
-        offset = x - (np.bincount(line, x * trusted) / np.bincount(line, trusted))[line]
-        # The last term keeps a short line level.
-        spread = np.bincount(line, offset**2 * trusted) + 300 * height**2
-        trend = offset * (np.bincount(line, offset * bottom * trusted) / spread)[line]
-        feet = (bottom - trend)[window]
+    # The second term of each slope's divisor keeps a short line level, and a straight one straight.
+    offset = x - (np.bincount(line, x) / counts)[line]
+    general = (np.bincount(line, offset * bottom) / (np.bincount(line, offset**2) + 300 * height**2))[line]
+    along, down = x[window] - x[:, None], bottom[window].astype(float)
+    slope, unit = general, height[line]
+    for laxness in (5, 2.5, 1.5, 0):
+        feet = down - slope[:, None] * along
         level = np.sort(feet, axis=1)[:, WINDOW // 2 - 1]
-        near = np.abs(feet - level[:, None]) <= ON_BASELINE * height[line, None]
-        rows: Floats = trend + (feet * near).sum(axis=1) / near.sum(axis=1)
-        trusted = (np.abs(bottom - rows) <= ON_BASELINE * height[line]) + 1e-6
+        off = (feet - level[:, None]) / (ON_BASELINE * unit[:, None])
+        if laxness:
+            trust = 1 / (1 + (off / laxness) ** 2) ** 2
+            centred = along - ((along * trust).sum(axis=1) / trust.sum(axis=1))[:, None]
+            pull = (trust * centred * (down - general[:, None] * along)).sum(axis=1)
+            slope = general + pull / ((trust * centred**2).sum(axis=1) + STIFFNESS * unit**2)
+    near = np.abs(off) <= 1
+    rows: Floats = (feet * near).sum(axis=1) / near.sum(axis=1)
     return rows
 
 
@@ -51,7 +57,7 @@ def x_heights(boxes: Ints, starts: Ints, rows: Floats) -> list[tuple[float, ...]
     low, top = (_typical(heights[kind], line[kind], count) for kind in (small, high))
     mixed = smalls > 0.4 * highs
     usual = np.where(mixed, low, top)
-    body = float(np.median(np.repeat(usual, (smalls + highs + 1) * np.where(mixed, 4, 1))))
+    body = median(np.repeat(usual, (smalls + highs + 1) * np.where(mixed, 4, 1)))
     choices = []
     for index in range(count):
         few = smalls[index] + highs[index] < FEW_LETTERS
@@ -60,7 +66,8 @@ def x_heights(boxes: Ints, starts: Ints, rows: Floats) -> list[tuple[float, ...]
         else:
             options = [top[index] / CAPITAL, top[index], *([low[index]] if smalls[index] > 1 else [])]
             options += [body] if few and 0.6 < top[index] / body < 2 else []
-            if abs(top[index] / body - 1) < SAME_SIZE:
+            # In a longer line, letters of one height are capitals even at the size of the small ones.
+            if abs(top[index] / body - 1) < SAME_SIZE and highs[index] < 6:
                 options.insert(0, top[index])
         distinct: list[float] = []
         for option in options:

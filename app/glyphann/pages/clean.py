@@ -10,10 +10,12 @@ from glyphann import limits
 from glyphann.arrays import Floats, Ints, Pixels
 from glyphann.errors import BadInput
 from glyphann.pages.blots import Blots, find_blots
+from glyphann.pages.pictures import erase_underlines
 
 THUMBNAIL = 400  # pixels along the longer side of the copy on which the light is measured
 PAPER_REACH = 15  # thumbnail pixels: wider than any stroke, narrower than a shadow
-FAINTEST_INK = 215  # on paper of 255; anything lighter is grain or shows through from behind
+FAINTEST_INK = 225  # on paper of 255; anything lighter shows through from behind
+GRAIN = 6.0  # ink is darker than the paper by this many times the paper's own unevenness
 HAIRLINE_BIAS = 0.1  # of the way from Otsu's threshold to the paper: thin strokes are paler than stems
 SMALL_LETTERS = 19  # pixels; below this, enlarging before the threshold keeps what the greys know
 ENLARGED_LETTERS = 26
@@ -61,6 +63,8 @@ def clean_page(grey: Pixels, threshold: int | None = None) -> CleanPage:
             cv2.warpAffine(even, transform, shape, flags=cv2.INTER_CUBIC, borderValue=255), threshold
         )
         blots = find_blots(ink)
+    if erase_underlines(ink, blots):
+        blots = find_blots(ink)
     return CleanPage(ink, blots, threshold, angle, transform, width, height)
 
 
@@ -95,7 +99,10 @@ def automatic_threshold(even: Pixels) -> int:
     if _two_tone(even):
         return 127
     otsu = cv2.threshold(even[::2, ::2], 0, 255, cv2.THRESH_OTSU)[0]
-    return int(min(otsu + HAIRLINE_BIAS * (255 - otsu), FAINTEST_INK))
+    below = np.cumsum(np.bincount(even[::4, ::4].ravel()))
+    dull, paper = np.searchsorted(below, np.array([0.4, 0.7]) * below[-1])
+    grain = (paper - dull + 1) / 0.78  # the standard deviation that those two quantiles imply
+    return int(min(otsu + HAIRLINE_BIAS * (255 - otsu), FAINTEST_INK, max(paper - GRAIN * grain, 160)))
 
 
 def skew(blots: Blots) -> float:
@@ -130,7 +137,7 @@ def _light_on_dark(grey: Pixels, small: Pixels) -> bool:
     """Ink is the minority that departs from its surroundings."""
     around = cv2.resize(cv2.medianBlur(small, 2 * PAPER_REACH + 1), grey[::2, ::2].shape[::-1])
     departure = np.subtract(grey[::2, ::2], around, dtype=np.float32)
-    return float((departure * np.abs(departure)).sum()) > 0
+    return float((departure * np.abs(departure)).sum()) > 0.2 * float((departure**2).sum())
 
 
 def _moved(boxes: Ints, transform: Floats) -> Ints:

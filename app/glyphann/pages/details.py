@@ -9,8 +9,8 @@ from glyphann.errors import BadInput, DamagedModel
 from glyphann.network.layers import Relu
 from glyphann.network.model import Model
 from glyphann.pages.drawing import SIDE
-from glyphann.pages.language import Vocabulary
 from glyphann.pages.specimens import NOT_A_GLYPH, SPECK
+from glyphann.pages.vocabulary import Vocabulary
 
 GEOMETRY = 1  # the way of drawing a glyph, in drawing.py; a network understands only the one that it learned
 
@@ -52,4 +52,5 @@ def open_model(model: Model, name: str) -> tuple[Relu, Details]:
         raise DamagedModel(f"The model {name!r} was made by another release of Glyphann. Train it again.")
     if not weights or len(weights.hidden) != SIDE * SIDE or model.labels[:2] != (NOT_A_GLYPH, SPECK):
         raise DamagedModel(f"The model {name!r} does not have a page reader's network. Train it again.")
+    details.vocabulary.check()
     return weights, details

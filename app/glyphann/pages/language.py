@@ -4,160 +4,141 @@ Costs are negative natural logarithms of probabilities.
 """
 
 import math
-import re
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from bisect import bisect_left
 from functools import lru_cache
 
-ORDER = 4
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-BANDS_PER_NAT = 2  # words are stored in bands of equal cost
+import numpy as np
+
+from glyphann.pages.vocabulary import APOSTROPHE, ORDER, Vocabulary, fold
+
 BACK_OFF = 12.0  # a context seen this often counts as much as the shorter one
-UNLISTED = 0.08  # the share of words that a long list lacks
-LONG_LIST = 20_000  # words; a shorter list lacks more
-OWN_SHARE = 0.3  # of a taught model's word probabilities, that comes from its transcripts
-OWN_WEIGHT = 4  # a word of the transcripts counts as so many of the starter's, in the 4-grams
-REMEMBERED = 100_000  # costs kept for reuse
+REMEMBERED = 50_000  # costs kept for reuse
+BREAK = 1.5  # the cost of a word being broken at the end of a line
+ELIDED = 7.0  # the cost of a whole word after an apostrophe, as in O'Brien or l'homme
 
 # The cost of one kind of character after another. A space stands for either end of a word.
-_KINDS = " aA0(.;'-*"  # small, capital, digit, opening, stop, other closing, apostrophe, dash, the rest
+_KINDS = (
+    " aA0(.,;'-*^"  # small, capital, digit, opening, stop, comma, closing, apostrophe, dash, sign, raised
+)
 _AFTER = {
-    #      end  a    A    0    (    .    ;    '    -    *
-    " ": (0.0, 0.0, 1.5, 2.5, 3.0, 6.0, 3.5, 6.0, 5.0, 5.0),
-    "a": (0.0, 0.0, 8.0, 9.0, 9.0, 1.5, 3.0, 4.0, 3.5, 8.0),
-    "A": (0.5, 0.3, 0.7, 7.0, 9.0, 1.5, 3.5, 4.0, 4.0, 8.0),
-    "0": (0.7, 5.5, 6.0, 0.0, 8.0, 1.5, 3.0, 6.0, 3.0, 3.0),
-    "(": (3.0, 0.5, 0.5, 2.0, 4.0, 7.0, 8.0, 7.0, 7.0, 6.0),
-    ".": (0.0, 7.0, 4.0, 2.5, 8.0, 4.5, 2.5, 4.0, 3.5, 7.0),
-    ";": (0.0, 8.0, 8.0, 6.0, 8.0, 3.5, 2.5, 4.0, 3.5, 7.0),
-    "'": (1.5, 0.5, 3.0, 4.0, 8.0, 3.0, 3.0, 5.0, 6.0, 8.0),
-    "-": (1.0, 0.5, 1.5, 2.0, 4.0, 7.0, 4.0, 6.0, 4.0, 7.0),
-    "*": (1.0, 4.0, 4.0, 1.0, 6.0, 3.0, 3.0, 7.0, 5.0, 3.0),
+    #     end  a    A    0    (    .    ,    ;    '    -    *    ^
+    " ": (0.0, 0.0, 1.5, 4.0, 3.5, 9.5, 10.0, 5.0, 7.5, 6.0, 6.5, 8.0),
+    "a": (0.0, 0.0, 8.0, 9.0, 9.0, 2.8, 2.5, 4.5, 1.0, 4.0, 9.0, 8.0),
+    "A": (0.5, 0.3, 0.7, 7.0, 9.0, 2.0, 2.8, 4.5, 1.0, 4.5, 9.0, 9.0),
+    "0": (0.7, 5.5, 6.5, 0.0, 9.0, 2.0, 2.0, 4.0, 7.0, 3.5, 4.0, 8.0),
+    "(": (3.0, 0.5, 0.5, 2.0, 5.0, 8.0, 9.0, 9.0, 7.0, 8.0, 7.0, 8.0),
+    ".": (0.0, 7.0, 4.0, 2.5, 9.0, 4.5, 4.5, 3.0, 4.5, 4.0, 8.0, 6.0),
+    ",": (0.0, 8.0, 8.0, 3.0, 9.0, 9.0, 9.0, 3.5, 5.0, 4.5, 8.0, 6.0),
+    ";": (0.0, 8.0, 8.0, 6.0, 9.0, 5.0, 4.5, 3.0, 4.5, 4.0, 8.0, 6.0),
+    "'": (5.5, 0.0, 1.0, 9.0, 9.0, 7.0, 7.0, 7.0, 6.0, 7.0, 9.0, 9.0),
+    "-": (1.0, 0.5, 1.5, 2.0, 4.5, 8.0, 8.0, 4.5, 7.0, 4.5, 8.0, 9.0),
+    "*": (1.0, 4.0, 4.0, 1.0, 7.0, 4.0, 4.0, 4.0, 8.0, 6.0, 4.0, 8.0),
+    "^": (0.5, 6.0, 4.0, 7.0, 9.0, 4.0, 4.0, 5.0, 8.0, 6.0, 2.0, 2.0),
 }
-DIGIT = 2.0  # the cost of choosing among digits
-SIGN = 1.0  # and among the marks of one kind
-_LAST_LETTERS = re.compile(r"(?:[^\W\d_]'?)+$")
-_APOSTROPHES = str.maketrans("’ʼ", "''")
+_COSTS = {before: dict(zip(_KINDS, row, strict=True)) for before, row in _AFTER.items()}
+# What choosing a character among those of its kind adds.
+_CHOICE = dict.fromkeys("0123456789‘[]", 2.0) | dict.fromkeys("’'", 1.0)
+INITIAL = 5.0  # the cost of one capital before a stop
+# What the start of the next word adds: sentences begin with capitals.
+_NEXT = {(".", "a"): 4.5, (".", "A"): -1.5, (",", "A"): 0.3, (";", "A"): -0.8}
+
+# A token so far: the cost of all but its last letters, the kind of its last character, and those letters.
+Spelling = tuple[float, str, str]
+UNBEGUN: Spelling = (0.0, " ", "")
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    """What a model stores of a language. Everything is in small letters."""
-
-    bands: list[str] = field(default_factory=list)  # words with spaces between, the commonest band first
-    grams: dict[str, int] = field(default_factory=dict)  # counts of one to four letters; a space ends a word
-
-    @classmethod
-    def of(cls, shares: Mapping[str, float], grams: Mapping[str, int]) -> "Vocabulary":
-        """From the probability of each word."""
-        bands: dict[int, list[str]] = {}
-        for word, share in shares.items():
-            bands.setdefault(round(-math.log(share) * BANDS_PER_NAT), []).append(word)
-        return cls([" ".join(bands.get(band, ())) for band in range(max(bands, default=-1) + 1)], dict(grams))
-
-    def costs(self) -> dict[str, float]:
-        costs: dict[str, float] = {}
-        for band, words in enumerate(self.bands):
-            costs.update(dict.fromkeys(words.split(), band / BANDS_PER_NAT))
-        return costs
-
-    def with_text(self, text: str) -> "Vocabulary":
-        """With the words of some transcripts too."""
-        counts = Counter(WORD.findall(fold(text)))
-        shares = {word: (1 - OWN_SHARE) * math.exp(-cost) for word, cost in self.costs().items()}
-        total = counts.total() + 1000  # in a short text, a word is not as common as it seems
-        for word, count in counts.items():
-            shares[word] = shares.get(word, 0) + OWN_SHARE * count / total
-        own = count_grams({word: OWN_WEIGHT * math.sqrt(count) for word, count in counts.items()})
-        return Vocabulary.of(shares, Counter(self.grams) + Counter(own))
+def broken_off(spelling: Spelling) -> Spelling:
+    """With a hyphen that ends the line, and not the word."""
+    return spelling[0] + BREAK, "-", spelling[2]
 
 
-def fold(text: str) -> str:
-    return text.lower().translate(_APOSTROPHES)
-
-
-def count_grams(weights: Mapping[str, float]) -> dict[str, int]:
-    counts: dict[str, float] = {}
-    for word, weight in weights.items():
-        padded = f" {word} "
-        for end in range(2, len(padded) + 1):
-            for start in range(max(end - ORDER, 0), end + 1):
-                counts[padded[start:end]] = counts.get(padded[start:end], 0) + weight
-    return {gram: round(count) for gram, count in counts.items() if round(count)}
+def is_broken(spelling: Spelling) -> bool:
+    return spelling[1] == "-" and bool(spelling[2])
 
 
 class Language:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._grams = vocabulary.grams
-        self._words = vocabulary.costs()
-        self._unlisted = max(UNLISTED, 0.6 * (1 - len(self._words) / LONG_LIST))
+        self._words = vocabulary.words.split()
+        # The words that share a start are neighbours, so one subtraction gives their probability.
+        self._below = np.append(0, np.cumsum(vocabulary.shares())).data
+        self._grams = vocabulary.gram_counts()
+        self._unlisted = -math.log(vocabulary.unlisted)
         remember = lru_cache(REMEMBERED)
-        self.step, self.finish, self._chance = (
-            remember(self._step),
-            remember(self._finish),
-            remember(self._mix),
-        )
+        self.begun, self._whole = remember(self._begun), remember(self._ended)
+        self.cost = remember(self._token)
+        self._spelled, self._chance = remember(self._spell), remember(self._mix)
 
-    def _step(self, tail: str, label: str) -> float:
-        """The cost of the label after `tail`, the last characters so far. A space ends the word."""
-        cost = 0.0
-        for character in label:
-            kind, context = _kind(character), _context(tail)
-            cost += _AFTER[_kind(tail[-1:] or " ")][_KINDS.index(kind)]
+    def extend(self, spelling: Spelling, text: str) -> Spelling:
+        cost, last, letters = spelling
+        for character in text:
+            kind, letter = _sort(character)
             if kind in "aA":
-                cost -= math.log(self._chance(context, character.lower()))
+                letters += letter
             else:
-                cost += DIGIT if kind == "0" else 0 if kind == " " else SIGN
-                # A hyphen or an apostrophe may come anywhere in a word.
-                if kind not in "'-" and context[-1] not in " '":
-                    cost -= math.log(self._chance(context, " "))
-            tail += character
-        return cost
+                if kind == '"' or (kind == "'" and not letters):
+                    kind = "(" if last in " (-" else ";"
+                initial = kind == "." and last == "A" and len(letters) == 1
+                cost += (INITIAL if initial else self._whole(letters)) + _CHOICE.get(character, 0)
+                letters = APOSTROPHE if kind == "'" else ""
+            cost += _COSTS[last][kind]
+            last = kind
+        return cost, last, letters
 
-    def _finish(self, token: str) -> float:
-        """What ending the token adds to the cost of its steps: less, for the words that are listed."""
-        words = WORD.findall(fold(token))
-        listed = sum(map(self._listed, words[:-1] if token.endswith("-") else words))
-        return self.step(token[1 - ORDER :], " ") + listed
+    def finish(self, spelling: Spelling, following: str = " ") -> float:
+        """The cost of the whole token, given the first character of the next."""
+        cost, last, letters = spelling
+        if is_broken(spelling):
+            return cost + self.begun(letters)
+        return cost + self._whole(letters) + _COSTS[last][" "] + _NEXT.get((last, _sort(following)[0]), 0)
 
-    def _listed(self, word: str) -> float:
-        """The cost of a word by the list and the 4-grams together, less its cost by the 4-grams alone."""
-        cost = self._words.get(word)
-        if cost is None:
-            parts = word.split("'")
-            return self._listed(max(parts, key=len)) if len(parts) > 1 else -math.log(self._unlisted)
-        padded = f" {word} "
-        for end in range(1, len(padded)):
-            if padded[end] == "'":
-                cost -= _AFTER["a"][_KINDS.index("'")] + SIGN
-            else:
-                cost += math.log(self._chance(padded[max(end + 1 - ORDER, 0) : end], padded[end]))
-        return -math.log(self._unlisted + (1 - self._unlisted) * math.exp(min(-cost, 30)))
+    def _token(self, text: str, following: str) -> float:
+        return self.finish(self.extend(UNBEGUN, text), following)
 
-    def _mix(self, context: str, letter: str) -> float:
-        shorter = self._chance(context[1:], letter) if context else 1 / 30
-        seen = self._grams.get(context, 0)
-        return (self._grams.get(context + letter, 0) + BACK_OFF * shorter) / (seen + BACK_OFF)
+    def _begun(self, letters: str) -> float:
+        """The cost of any word that starts so."""
+        return self._cost(letters, "\U0010ffff", "")
 
+    def _ended(self, letters: str) -> float:
+        return self._cost(letters, " ", " ")
 
-@lru_cache(REMEMBERED)
-def _context(tail: str) -> str:
-    """The letters that end the tail, after a space if they start a word."""
-    letters = _LAST_LETTERS.search(fold(tail))
-    return (" " + (letters[0] if letters else ""))[1 - ORDER :]
+    def _cost(self, letters: str, beyond: str, end: str) -> float:
+        if letters in ("", APOSTROPHE):
+            return 0.0
+        first = bisect_left(self._words, letters)
+        if first < len(self._words) and self._words[first] < letters + beyond:
+            return -math.log(
+                self._below[bisect_left(self._words, letters + beyond, first)] - self._below[first]
+            )
+        if letters[0] == APOSTROPHE:
+            return ELIDED + self._cost(letters[1:], beyond, end)
+        return self._unlisted + self._spelled(" " + letters + end)
+
+    def _spell(self, padded: str) -> float:
+        """The cost by the 4-grams of all but the first character."""
+        if len(padded) < 2:
+            return 0.0
+        # No word is so long, and a row of noise must not exhaust the stack.
+        before = self._spelled(padded[:-1]) if len(padded) < 40 else 3.0 * len(padded)
+        return before - math.log(self._chance(padded[-ORDER:]))
+
+    def _mix(self, gram: str) -> float:
+        """The probability of the last character after the others."""
+        shorter = self._chance(gram[1:]) if len(gram) > 1 else 1 / 30
+        return (self._grams.get(gram, 0) + BACK_OFF * shorter) / (self._grams.get(gram[:-1], 0) + BACK_OFF)
 
 
 @lru_cache(4096)
-def _kind(character: str) -> str:
-    category = unicodedata.category(character)
-    if character in "'’ʼ":
-        return "'"
+def _sort(character: str) -> tuple[str, str]:
+    """Its kind, and the form in which it is listed."""
+    category, letter = unicodedata.category(character), fold(character)
+    if letter in (APOSTROPHE, ".", ",", '"'):
+        return letter, ""
     if category[0] in "LM":
-        return "A" if character.isupper() else "a"
-    if character in ".,":
-        return "."
+        return "A" if character.isupper() else "a", letter
     if character in ";:!?":
-        return ";"
-    return {"Zs": " ", "Nd": "0", "Ps": "(", "Pi": "(", "Pe": ";", "Pf": ";", "Pd": "-"}.get(category, "*")
+        return ";", ""
+    if unicodedata.decomposition(character).startswith("<super>"):
+        return "^", ""
+    kinds = {"Zs": " ", "Nd": "0", "Ps": "(", "Pi": "(", "Pe": ";", "Pf": ";", "Pd": "-"}
+    return kinds.get(category, "*"), ""

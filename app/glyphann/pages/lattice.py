@@ -5,17 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from glyphann.arrays import Floats, Ints
+from glyphann.arrays import Floats, Ints, Mask
 from glyphann.network.layers import Relu
-from glyphann.pages.drawing import Easel
+from glyphann.pages.drawing import BATCH, Easel
 from glyphann.pages.pieces import Pieces, candidates
-from glyphann.pages.ragged import starts_of
+from glyphann.pages.ragged import sums_over
 
 JUNK, SPECK_CLASS = 0, 1  # the classes of NOT_A_GLYPH and SPECK, in every model
 # Costs are negative natural logarithms of probabilities.
-SURE = 0.02  # a stack that is one glyph at less than this cost is not cut
-MARGIN = 9.0  # the language cannot make up for more
-MOST_LABELS = 5  # kept for one candidate
+WHOLE = 3.5  # a stack is not cut if being no glyph costs more than this,
+UNSURE = 0.7  # and being some glyph costs less than this
+HOPELESS = 9.0  # a cut or a join that is no glyph by this much is forgotten
+SPECK_SIZE = 20.0  # the cost of passing over ink, for each square x-height: a comma has a tenth
+MOST_LABELS = 10  # kept for one candidate
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class Lattice:
     pieces: Pieces
     spans: Ints  # (candidates, 2): the first piece and the one after the last, in rising order
     costs: Floats  # (candidates, classes)
-    drawn: Floats  # (candidates, 256)
+    hidden: Floats  # (candidates, hidden neurons)
 
     @cached_property
     def classes(self) -> Ints:
@@ -60,10 +62,10 @@ class Lattice:
                 at = end
         return np.array(path, np.intp)
 
-    def choices(self) -> tuple[Ints, Ints]:
-        """The pairs of candidate and class that are near enough to the best path for language to matter."""
-        near = np.flatnonzero(self.regrets < MARGIN)
-        ceiling = (self.least + MARGIN - self.regrets)[near].astype(np.float32)
+    def choices(self, margins: Floats) -> tuple[Ints, Ints]:
+        """The pairs of candidate and class whose best path is within the candidate's margin of the best."""
+        near = np.flatnonzero(self.regrets < margins)
+        ceiling = (self.least + margins - self.regrets)[near].astype(np.float32)
         rows, classes = np.divmod(
             np.flatnonzero(self.costs[near, 1:] < ceiling[:, None]), self.costs.shape[1] - 1
         )
@@ -72,32 +74,50 @@ class Lattice:
         return near[rows[kept]], classes[kept] + 1
 
 
-def class_costs(weights: Relu, inputs: Floats) -> Floats:
+def run(weights: Relu, inputs: Floats) -> tuple[Floats, Floats]:
+    """The outputs and the hidden layer."""
     hidden = inputs @ weights.hidden
     hidden += weights.hidden_bias
     logits = np.maximum(hidden, 0, out=hidden) @ weights.output
     logits += weights.output_bias
-    costs: Floats = np.subtract(logits.max(axis=1, keepdims=True), logits, out=logits)
+    return logits, hidden
+
+
+def costs_of(logits: Floats) -> Floats:
+    costs: Floats = logits.max(axis=1, keepdims=True) - logits
     # Numbers too small for a float32 are very slow.
-    costs += np.log(np.exp(-np.minimum(costs, 60)).sum(axis=1, keepdims=True))
+    costs += np.log(np.exp(np.maximum(-costs, -60)).sum(axis=1, keepdims=True))
     return costs
 
 
-def score(pieces: Pieces, weights: Relu, *, sure: float = SURE) -> Lattice:
-    """Whole stacks are scored first. Only where one is in doubt are its cuts and joins scored too."""
+def score(pieces: Pieces, weights: Relu, *, thorough: bool = False) -> Lattice:
+    """Whole stacks are scored first. Unless `thorough`, cuts and joins follow only where one is in doubt."""
     easel, stacks = Easel(pieces), pieces.stacks
-    drawn = easel.draw(stacks)
-    costs = class_costs(weights, drawn)
-    doubtful = np.repeat(costs[:, 2:].min(axis=1) >= sure, stacks[:, 1] - stacks[:, 0])
-    spans = candidates(pieces)
-    first, end = spans.T
-    may_part = np.append(pieces.opens | doubtful, True)
-    opens = np.append(pieces.opens, True)
-    doubts, opened = starts_of(doubtful), starts_of(pieces.opens)
-    whole = opens[first] & opens[end] & (opened[end] - opened[first] == 1)
-    spans = spans[may_part[first] & may_part[end] & (doubts[end] > doubts[first]) & ~whole]
-    drawn = np.concatenate([drawn, easel.draw(spans)])
-    costs = np.concatenate([costs, class_costs(weights, drawn[len(stacks) :])])
-    spans = np.concatenate([stacks, spans])
+    logits, hidden = run(weights, easel.draw(stacks))
+    costs = costs_of(logits)
+    doubtful = (costs[:, JUNK] < WHOLE) | (costs[:, 2:].min(axis=1) > UNSURE) | thorough
+    others = _cuts_and_joins(pieces, doubtful)
+    parts = [(stacks, costs, hidden)]
+    for start in range(0, len(others), BATCH):
+        spans = others[start : start + BATCH]
+        logits, hidden = run(weights, easel.draw(spans))
+        kept = (logits[:, JUNK] - logits[:, 1:].max(axis=1) < HOPELESS) | thorough
+        parts.append((spans[kept], costs_of(logits[kept]), hidden[kept]))
+    spans, costs, hidden = map(np.concatenate, zip(*parts, strict=True))
+    left, _, right, _ = pieces.boxes(spans).T
+    unit = pieces.x_height[spans[:, 0]]
+    # A wide candidate stands in for several narrow ones, and so does the doubt about it.
+    costs *= ((right - left) / unit).clip(1).astype(np.float32)[:, None]
+    costs[:, SPECK_CLASS] += SPECK_SIZE * (sums_over(pieces.ink.areas, spans) / unit**2 - 0.04).clip(0)
     order = np.lexsort(spans.T[::-1])
-    return Lattice(pieces, spans[order], costs[order], drawn[order])
+    return Lattice(pieces, spans[order], costs[order], hidden[order])
+
+
+def _cuts_and_joins(pieces: Pieces, doubtful: Mask) -> Ints:
+    """The candidates that hold part of a doubtful stack, and cut no other."""
+    doubtful = np.repeat(doubtful, np.diff(pieces.stacks)[:, 0])
+    spans = candidates(pieces)
+    opens, may_part = np.append(pieces.opens, True), np.append(pieces.opens | doubtful, True)
+    whole = opens[spans].all(axis=1) & (sums_over(pieces.opens, spans) == 1)
+    wanted = may_part[spans].all(axis=1) & (sums_over(doubtful, spans) > 0) & ~whole
+    return np.asarray(spans[wanted & (sums_over(pieces.opens & ~doubtful, spans) <= 1)])

@@ -14,14 +14,15 @@ from glyphann.network.layers import Relu
 from glyphann.network.model import Model, Origin, plain
 from glyphann.pages.details import GEOMETRY, Bank, Details, open_model
 from glyphann.pages.drawing import SIDE
-from glyphann.pages.language import Vocabulary
+from glyphann.pages.lattice import JUNK, costs_of, run
 from glyphann.pages.lessons import Lessons, proof_lessons
 from glyphann.pages.specimens import NOT_A_GLYPH, SPECK, Specimen, face_of
 from glyphann.pages.typeset import Compositor
+from glyphann.pages.vocabulary import NO_WORDS, Vocabulary
 from glyphann.progress import Progress, Step, portion, silent
 from glyphann.training.fit import Batch, Schedule, fit, random_weights, targets
 
-HIDDEN = 128
+HIDDEN = 128  # enough for one typeface
 BATCH = 256
 SMOOTHING = 0.002  # slight: the search needs to know how unlikely the other readings are
 FRESH = Schedule(steps=2500, rate=0.006, decay=0.03)
@@ -30,6 +31,7 @@ REHEARSED = 0.3  # the share of each batch that comes from the parent's bank
 PRACTICE_LINES = 450
 SCAN_WEAR = 0.5
 EVENNESS = 0.6  # a label is set in proportion to this power of its count, so rare ones get practice
+MASTERED = 0.03  # the cost below which a lesson has little left to teach
 BANK_LESSONS = 2_000
 
 
@@ -44,15 +46,17 @@ class Pupil:
     parent: str | None
 
     @classmethod
-    def of(cls, parent: Model | None, labels: Sequence[str], rng: np.random.Generator) -> "Pupil":
+    def of(
+        cls, parent: Model | None, labels: Sequence[str], rng: np.random.Generator, hidden: int = HIDDEN
+    ) -> "Pupil":
         """One that knows what the parent does, and has an output for each of the labels too."""
         known = parent.labels if parent else (NOT_A_GLYPH, SPECK)
         every = (*known, *sorted(set(labels) - set(known)))
         if len(every) > limits.CLASSES:
             raise TooLarge(f"There are {len(every):,} different glyphs, and the limit is {limits.CLASSES:,}.")
         if not parent:
-            weights = random_weights(SIDE * SIDE, HIDDEN, len(every), rng)
-            return cls(every, weights, Vocabulary(), Lessons.joined([]), None)
+            weights = random_weights(SIDE * SIDE, hidden, len(every), rng)
+            return cls(every, weights, NO_WORDS, Lessons.joined([]), None)
         old, details = open_model(parent, "parent")
         new = len(every) - len(known)
         # A new output starts as the average of the old ones, which is never the answer.
@@ -117,6 +121,17 @@ class Pupil:
         rows = rows[np.argsort(lessons.classes[rows], kind="stable")]
         details = Details(GEOMETRY, vocabulary, Bank.of(lessons.inputs[rows], lessons.classes[rows]))
         return Model(weights.network(), "pages", self.labels, origin, plain(details))
+
+
+def still_hard(lessons: Lessons, weights: Relu, rng: np.random.Generator) -> Lessons:
+    """The lessons that the network has not mastered, and enough of the rest for it to keep those."""
+    costs = np.empty(len(lessons))
+    for start in range(0, len(lessons), 4096):
+        inputs, classes = lessons.inputs[start : start + 4096], lessons.classes[start : start + 4096]
+        logits, _ = run(weights, inputs * np.float32(1 / 255))
+        costs[start : start + 4096] = costs_of(logits)[np.arange(len(inputs)), classes]
+    kept = (costs > MASTERED) | (rng.random(len(lessons)) < np.where(lessons.classes == JUNK, 0.1, 0.3))
+    return Lessons(lessons.inputs[kept], lessons.classes[kept])
 
 
 def practise(

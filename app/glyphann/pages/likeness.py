@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from glyphann.pages.drawing import SIDE
-from glyphann.pages.lattice import Lattice
+from glyphann.pages.lattice import SPECK_CLASS, Lattice
+from glyphann.pages.ragged import median
 
 # In some type each first one is printed just like one of the others, so only the words around can tell.
 TWINS = {"0": "oOоО", "1": "lIiІ", "I": "l1", "l": "I1", "O": "0", "О": "0", "І": "1", "3": "Зз", "З": "3"}
 TWIN = 1.0  # the cost of the twin that the network did not choose
-MODEL = 0.2  # a glyph read at less cost shows how this page prints its class
+LEAST_SPREAD = 0.03  # of the variance between classes; in a picture drawn from a font, glyphs do not vary
+MODEL = 0.5  # a glyph read at less cost shows how this page prints its class
 FEWEST_MODELS = 3
-LIKENESS = 3.0  # the most that looking like a page's other glyphs can take off a cost
+LIKENESS = 3.5  # the most that looking like a page's other glyphs can take off a cost
 SPREAD = 2.0  # in usual distances from a class's mean
 
 
@@ -29,17 +30,18 @@ def with_twins(lattice: Lattice, labels: Sequence[str]) -> Lattice:
 
 
 def adapted(lattice: Lattice) -> Lattice:
-    """With lower costs for candidates that look like the glyphs which the network is sure of."""
-    sure = lattice.best[(lattice.least[lattice.best] < MODEL) & (lattice.classes[lattice.best] > 1)]
-    counts = np.bincount(lattice.classes[sure])
-    classes = np.flatnonzero(counts >= FEWEST_MODELS)
-    if not len(classes):
-        return lattice
-    inner = lattice.drawn.reshape(-1, SIDE, SIDE)[:, :, 1:-1].reshape(len(lattice.drawn), -1)
-    members = (lattice.classes[sure] == classes[:, None]).astype(np.float32)
-    means = members @ inner[sure] / members.sum(axis=1, keepdims=True)
-    distances = np.einsum("ij,ij->i", inner, inner)[:, None] - 2 * inner @ means.T + (means**2).sum(axis=1)
-    usual = np.median(distances[sure].min(axis=1)) + 0.3
+    """With lower costs for candidates that look, to the hidden layer, like the glyphs that it is sure of."""
+    read = lattice.classes[lattice.best]
     costs = lattice.costs.copy()
-    costs[:, classes] += LIKENESS * (1 - np.exp(-distances / (SPREAD * usual))) - LIKENESS
+    sure = lattice.best[(lattice.least[lattice.best] < MODEL) & (read != SPECK_CLASS)]
+    classes = np.flatnonzero(np.bincount(lattice.classes[sure]) >= FEWEST_MODELS)
+    if len(classes):
+        hidden = lattice.hidden
+        members = (lattice.classes[sure] == classes[:, None]).astype(np.float32)
+        means = members @ hidden[sure] / members.sum(axis=1, keepdims=True)
+        distances = (
+            np.einsum("ij,ij->i", hidden, hidden)[:, None] - 2 * hidden @ means.T + (means**2).sum(axis=1)
+        )
+        usual = median(distances[sure].min(axis=1)) + LEAST_SPREAD * means.var(axis=0).sum() + 1e-3
+        costs[:, classes] -= LIKENESS * np.exp(-np.minimum(distances.clip(0) / (SPREAD * usual), 20))
     return replace(lattice, costs=costs)

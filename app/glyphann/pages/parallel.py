@@ -1,12 +1,11 @@
 """Reading a long run of pages on every core, in order, with only a few in hand at a time."""
 
-import multiprocessing
 import os
 import signal
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
 
+from glyphann.errors import GlyphannError
 from glyphann.network.model import Model, parse_model
 from glyphann.pages.documents import PageSource
 from glyphann.pages.reader import Reader
@@ -27,6 +26,10 @@ def read_all(
     if workers < 2:
         yield from (reader.read_source(source, threshold=threshold) for source in sources)
         return
+    import multiprocessing  # a few pages do without it, and its start-up time
+    from concurrent.futures import Future
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (model.data, name))
     try:
         waiting: deque[Future[Page]] = deque()
@@ -35,6 +38,10 @@ def read_all(
             if len(waiting) > 2 * workers:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
+    except BrokenProcessPool:
+        raise GlyphannError(
+            "A reading process was stopped, perhaps for lack of memory. Read again."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -3,13 +3,14 @@
 import cv2
 import numpy as np
 
-from glyphann.arrays import Ints, Mask
+from glyphann.arrays import Ints, Mask, Pixels
 from glyphann.pages.blots import Blots
 
 # Lengths are in letter sizes.
 LARGEST_LETTER = 9.0
 LONGEST_DASH = 7.0
 STRAIGHT = 3.0  # ink that runs straight for this long is a rule
+UNDERLINE = 5.0  # the feet of letters that touch never run straight for so long
 DRAWING_SHARE = 0.3  # of the small blots' ink: with more crooked lines than this, a frame holds a picture
 
 
@@ -25,6 +26,23 @@ def sort_out(blots: Blots) -> tuple[Mask, Ints]:
     text = ~rules & ~large
     pictures = [box for box in blots.boxes[large & ~rules] if _holds_picture(blots, box, text)]
     return text, np.array(pictures, np.intp).reshape(-1, 4)
+
+
+def erase_underlines(ink: Pixels, blots: Blots) -> bool:
+    """Rub out the rules that touch letters, but for where a letter crosses. Says whether there were any."""
+    size = blots.letter_size
+    widths, heights = (blots.boxes[:, 2:] - blots.boxes[:, :2]).T
+    erased = False
+    for blot in np.flatnonzero((widths > UNDERLINE * size) & (heights > 0.8 * size) & (heights < 3 * size)):
+        own, left, top = blots.take(np.array([blot])).picture()
+        level, thick = (
+            cv2.morphologyEx(own, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=0)
+            for shape in ((1, int(UNDERLINE * size) | 1), (int(0.35 * size) | 1, 1))
+        )
+        rule = (cv2.dilate(level, np.ones((3, 1), np.uint8)) & own) > thick
+        ink[top : top + len(own), left : left + own.shape[1]][rule] = 0
+        erased |= bool(rule.any())
+    return erased
 
 
 def within(boxes: Ints, areas: Ints) -> Mask:

@@ -13,12 +13,12 @@ from glyphann.pages.ragged import enclosing, ranges, starts_of
 
 # Lengths are in x-heights.
 NARROWEST_PIECE = 0.2
-THICKEST_JOINT = 0.75  # round letters that touch share this much ink
+THICKEST_JOINT = 0.9  # round letters that touch share this much ink
 VALLEY = 0.07  # a joint is thinner by this much than the ink to either side
 WIDEST_GLYPH = 2.9  # W, or ffl
-WIDEST_BREAK = 0.42  # within a glyph: the halves of ы or of a double quote
+WIDEST_BREAK = 0.58  # within a glyph: the halves of ы, or of an H that has lost its bar
 STACKED = 0.5  # the share of the narrower of two blots that lies over the other: a dot, or an accent
-MOST_PIECES = 7
+MOST_PIECES = 8
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,11 +16,22 @@ def ranges(firsts: Ints, counts: Ints) -> Ints:
     return np.asarray(np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], counts))
 
 
+def sums_over(values: Floats, spans: Ints) -> Floats:
+    """The sum of the values in each span, which is a row of the first index and the one after the last."""
+    sums = np.concatenate([[0], np.cumsum(values)])
+    return np.asarray(sums[spans[:, 1]] - sums[spans[:, 0]])
+
+
 def enclosing(boxes: Ints, starts: Ints) -> Ints:
     """The box around each list of boxes. All are rows of left, top, right, bottom; no list is empty."""
     return np.hstack(
         [np.minimum.reduceat(boxes[:, :2], starts[:-1]), np.maximum.reduceat(boxes[:, 2:], starts[:-1])]
     )
+
+
+def median(values: Floats) -> float:
+    """The upper of the middle two. NumPy's own is slow for a few values, and imports its masked arrays."""
+    return float(np.sort(values)[len(values) // 2])
 
 
 def quantiles(values: Floats, groups: Ints, count: int, share: float = 0.5) -> Floats:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, islice
+from operator import itemgetter
 
 import numpy as np
 
-from glyphann.arrays import Ints, Pixels
+from glyphann.arrays import Mask, Pixels
 from glyphann.errors import GlyphannError
 from glyphann.imaging.decode import Source
 from glyphann.network.layers import Relu
@@ -13,20 +15,22 @@ from glyphann.network.model import Model
 from glyphann.pages.clean import check_threshold, clean_page
 from glyphann.pages.details import open_model
 from glyphann.pages.documents import PageSource, list_pages
-from glyphann.pages.language import WORD, Language
-from glyphann.pages.lattice import SPECK_CLASS, Lattice, score
+from glyphann.pages.language import Language
+from glyphann.pages.lattice import SPECK_CLASS, score
 from glyphann.pages.layout import Area, Layout, TextLine, find_lines
 from glyphann.pages.likeness import adapted, with_twins
 from glyphann.pages.pieces import cut_lines
+from glyphann.pages.ragged import median
 from glyphann.pages.result import Document, ModelName, Page
-from glyphann.pages.search import SPACE, Search
-from glyphann.pages.spacing import space_odds
+from glyphann.pages.search import best_reading
 from glyphann.pages.words import ReadLine, compose
 
 OTHER_HEIGHT = 0.15  # the cost, for each stack, of an x-height that the layout thought less likely
 PASSED_OVER = 1.0  # and of calling a stack a speck, which is easy at the wrong size
-PIECES_AT_ONCE = 20_000  # bounds the memory that a crowded page takes
-CONVINCING = 0.8  # the confidence of a glyph that is surely text
+BLOTS_AT_ONCE = 6_000
+LEGIBLE = 0.7  # a glyph that costs less is surely text
+KNOWN_WORD = 14.0  # a word that costs the language less vouches for its glyphs,
+VOUCHED = 0.15  # and only this share of the network's doubt about them remains
 
 
 class Reader:
@@ -71,77 +75,72 @@ class Reader:
     def read_lines(self, layout: Layout) -> list[ReadLine]:
         """The glyphs of each line that holds text, in the pixels of the clean page."""
         lines = settle_heights(layout, self._weights)
-        if not lines:
-            return []
-        lattice = with_twins(adapted(score(cut_lines(layout.blots, lines), self._weights)), self._labels)
-        glyphs = lattice.best[lattice.classes[lattice.best] != SPECK_CLASS]
-        odds = space_odds(lattice.pieces, lattice.spans[glyphs], lattice.classes[glyphs])
-        search = Search(lattice, odds, self._labels, self._language)
-        read, carried = [], ""
-        for number, line in enumerate(lines):
-            choices = np.array(
-                [choice for choice in search.read(number, carried) if choice[1] != SPECK_CLASS], np.intp
-            )
-            found = self._line(line, lattice, choices.reshape(-1, 2))
-            if found:
-                read.append(found)
-                carried = _broken_word(found)
-        return _text_only(read)
+        return _text_only([read for group in _groups(lines) for read in self._read(layout, group)])
 
-    def _line(self, line: TextLine, lattice: Lattice, choices: Ints) -> ReadLine | None:
-        glyphs = np.flatnonzero(choices[:, 0] != SPACE[0])
-        if not len(glyphs):
-            return None
-        candidates, classes = choices[glyphs].T
-        return ReadLine(
-            line,
-            [self._labels[number] for number in classes.tolist()],
-            lattice.pieces.boxes(lattice.spans[candidates]),
-            np.exp(-lattice.costs[candidates, classes]),
-            (np.diff(glyphs, prepend=glyphs[0]) > 1).tolist(),
-        )
+    def _read(self, layout: Layout, lines: list[TextLine]) -> Iterator[tuple[ReadLine, Mask]]:
+        """Each line that has glyphs, and which of them the network alone found legible."""
+        scored = score(cut_lines(layout.blots, lines), self._weights)
+        reading = best_reading(with_twins(adapted(scored), self._labels), self._labels, self._language)
+        spans = scored.spans[reading.candidates]
+        labels = [self._labels[number] for number in reading.classes.tolist()]
+        boxes, opens = scored.pieces.boxes(spans), reading.opens.tolist()
+        costs = scored.costs[reading.candidates, reading.classes]
+        confidences = reading.shares * np.exp(-costs * np.where(reading.surprises < KNOWN_WORD, VOUCHED, 1))
+        legible = scored.costs[reading.candidates, 2:].min(axis=1) < LEGIBLE
+        starts = np.searchsorted(scored.pieces.line[spans[:, 0]], np.arange(len(lines) + 1)).tolist()
+        for line, a, b in zip(lines, starts, starts[1:], strict=False):
+            if b > a:
+                spaced = [False, *opens[a + 1 : b]]
+                yield ReadLine(line, labels[a:b], boxes[a:b], confidences[a:b], spaced), legible[a:b]
+
+
+def _groups(lines: list[TextLine]) -> list[list[TextLine]]:
+    """A page of a book is one group. A newspaper's is several, which bounds the memory that it takes."""
+    numbers = np.cumsum([len(line.blots) for line in lines], dtype=np.intp) // BLOTS_AT_ONCE
+    pairs = groupby(zip(numbers.tolist(), lines, strict=True), itemgetter(0))
+    return [[line for _, line in group] for _, group in pairs]
 
 
 def settle_heights(layout: Layout, weights: Relu) -> list[TextLine]:
     """The lines, each with the x-height at which the network reads it best."""
-    lines = list(layout.lines)
     trials = [
-        (number, replace(line, x_height=height, other_heights=()))
-        for number, line in enumerate(lines)
+        replace(line, x_height=height, other_heights=())
+        for line in layout.lines
         if line.other_heights
         for height in (line.x_height, *line.other_heights)
     ]
-    if trials:
-        lattice = score(cut_lines(layout.blots, [line for _, line in trials]), weights)
+    totals: list[float] = []
+    for group in _groups(trials):
+        lattice = score(cut_lines(layout.blots, group), weights)
         path = lattice.best
         costs = lattice.least[path] + PASSED_OVER * (lattice.classes[path] == SPECK_CLASS)
-        totals = np.bincount(lattice.pieces.line[lattice.spans[path, 0]], costs)
-        least: dict[int, float] = {}
-        for (number, line), total in zip(trials, totals.tolist(), strict=True):
-            total += OTHER_HEIGHT * len(line.blots) * (number in least)
-            if total < least.get(number, np.inf):
-                least[number], lines[number] = total, line
+        totals += np.bincount(lattice.pieces.line[lattice.spans[path, 0]], costs).tolist()
+    tried = zip(totals, trials, strict=True)
+    lines = []
+    for line in layout.lines:
+        if line.other_heights:
+            (first, likeliest), *others = islice(tried, 1 + len(line.other_heights))
+            line = min((first - OTHER_HEIGHT * len(line.blots), likeliest), *others, key=itemgetter(0))[1]
+        lines.append(line)
     return lines
 
 
-def _broken_word(line: ReadLine) -> str:
-    start = max(at for at, spaced in enumerate(line.spaced) if spaced or not at)
-    last = "".join(line.labels[start:])
-    return last[:-1] if last.endswith("-") and WORD.fullmatch(last[:-1]) else ""
-
-
-def _text_only(read: list[ReadLine]) -> list[ReadLine]:
+def _text_only(read: list[tuple[ReadLine, Mask]]) -> list[ReadLine]:
     """Without the rows of dirt, and the scraps of drawings, that the layout took for lines."""
     if len(read) < 2:
-        return read
-    body = np.median(np.repeat([line.line.x_height for line in read], [len(line.labels) for line in read]))
+        return [line for line, _ in read]
+    body = median(np.repeat([line.line.x_height for line, _ in read], [len(line.labels) for line, _ in read]))
 
-    def is_text(line: ReadLine) -> bool:
+    def is_text(line: ReadLine, legible: Mask) -> bool:
         letters = np.array([label.isalnum() for label in line.labels])
-        sure = int((letters & (line.confidences > CONVINCING)).sum())
+        sure = int((letters & legible).sum())
         size = line.line.x_height / body
-        if len(line.labels) >= 12 and 0.7 < size < 1.4 and letters.mean() > 0.6:
+        if line.line.marginal:
+            tidy = len(line.line.blots) <= 1.5 * len(letters)
+            return tidy and 0.6 < size < 1.6 and letters.mean() >= 0.5 and sure >= 0.8 * letters.sum()
+        if letters.sum() >= 8 and 0.55 < size < 1.6 and letters.mean() > 0.6:
             return True
-        return sure >= 0.45 * len(line.labels) and (size > 0.55 or sure >= 4)
+        marks = sum(label in ".,-" for label in line.labels)
+        return sure >= max(0.45 * (len(letters) - marks), marks / 3, 1) and (size > 0.55 or sure >= 3)
 
-    return [line for line in read if is_text(line)]
+    return [line for line, legible in read if is_text(line, legible)]

@@ -1,89 +1,110 @@
-"""The best reading of each line: the network's scores, the gaps and the language together."""
+"""The best reading of a page: the network's scores, the gaps and the language together.
+
+The network's first reading of most words is so likely that no other could win. Only the rest are searched.
+"""
 
 from collections.abc import Sequence
-from operator import itemgetter
-from typing import Any
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from glyphann.arrays import Floats
-from glyphann.pages.language import ORDER, Language
+from glyphann.arrays import Floats, Ints, Mask
+from glyphann.pages.beam import CERTAIN, LANGUAGE_WEIGHT, Beam, Edge
+from glyphann.pages.language import UNBEGUN, Language
 from glyphann.pages.lattice import SPECK_CLASS, Lattice
-from glyphann.pages.ragged import starts_of
+from glyphann.pages.spacing import space_odds
 
-LANGUAGE_WEIGHT = 0.5
-GLYPH_CREDIT = 1.0  # offsets the language's cost of a character, which would favour reading fewer
-SPECK_SIZE = 30.0  # the cost of passing over ink, for each square x-height: a comma has a tenth
-BEAM = 12  # readings of a word kept at each place
-BEAM_COST = 9.0  # and how much dearer than the best they may be
-CERTAIN = 7.0  # log odds of a space past which the other choice is not tried
-
-Choice = tuple[int, int]  # a candidate of the lattice and its class
-SPACE: Choice = (-1, -1)
-# The cost so far, the word so far, and the choices as a linked list from the last to the first.
-_State = tuple[float, str, Any]
-_COST = itemgetter(0)
+# Costs are negative natural logarithms of probabilities.
+GLYPH_CREDIT = 1.8  # offsets the language's cost of a character, which would favour reading fewer
+LIKELY_WORD = 5.0  # few words cost less, so the language can gain only what a reading costs beyond this
+MARGINS = (1.5, 10.0)  # the least and the most by which a choice may be dearer than the first reading
 
 
-class Search:
-    def __init__(self, lattice: Lattice, odds: Floats, labels: Sequence[str], language: Language) -> None:
-        self._language = language
-        self._odds: list[float] = odds.tolist()
-        self._starts: list[int] = np.searchsorted(
-            lattice.pieces.line, np.arange(lattice.pieces.line[-1] + 2)
-        ).tolist()
-        self._edges: dict[int, list[tuple[int, str, float, Choice]]] = {}
-        candidates, classes = lattice.choices()
-        firsts, ends = lattice.spans[candidates].T
-        ink = starts_of(lattice.pieces.ink.areas)
-        size = ((ink[ends] - ink[firsts]) / lattice.pieces.x_height[firsts] ** 2).clip(None, 0.15)
-        costs = lattice.costs[candidates, classes] + np.where(
-            classes == SPECK_CLASS, SPECK_SIZE * size, -GLYPH_CREDIT
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The glyphs of a page, in order."""
+
+    candidates: Ints
+    classes: Ints
+    opens: Mask  # whether each starts a word
+    shares: Floats  # of the belief in the likely readings of its word, that goes to those with this glyph
+    surprises: Floats  # the language's cost for its word
+
+
+class Tokens:
+    """The network's first reading, parted at the certain spaces."""
+
+    def __init__(self, lattice: Lattice, labels: Sequence[str], language: Language) -> None:
+        path = lattice.best
+        firsts, classes = lattice.spans[path, 0], lattice.classes[path]
+        glyphs = classes != SPECK_CLASS
+        self.odds = space_odds(lattice.pieces, lattice.spans[path[glyphs]], classes[glyphs])
+        line_starts = np.diff(lattice.pieces.line, prepend=-1, append=-1) != 0
+        opens = (line_starts | (self.odds >= CERTAIN))[firsts]
+        self.bounds = np.append(firsts[opens], len(lattice.pieces))  # in pieces
+        self.of_piece = np.repeat(np.arange(opens.sum()), np.diff(self.bounds))
+        self.end_lines = line_starts[self.bounds[1:]]
+        read = [labels[number].strip() for number in classes.tolist()]
+        texts = ["".join(read[a:b]) for a, b in pairwise([*np.flatnonzero(opens).tolist(), None])]
+        self.following = [text[:1] or " " for text in (*texts[1:], "")]
+        self.surprises = np.array(list(map(language.cost, texts, self.following)))
+        self.broken = self.end_lines & [text.endswith("-") for text in texts]
+        own = self.of_piece[firsts]
+        self.reading = Reading(path, classes, opens, np.ones(len(path)), self.surprises[own])
+
+
+def best_reading(lattice: Lattice, labels: Sequence[str], language: Language) -> Reading:
+    tokens = Tokens(lattice, labels, language)
+    candidates, classes, doubtful = _open_choices(lattice, tokens)
+    beam = Beam(_edges(lattice, candidates, classes, labels, tokens.odds), tokens.odds.tolist(), language)
+    bounds, end_lines = tokens.bounds.tolist(), tokens.end_lines.tolist()
+    found: list[tuple[float, ...]] = []
+    carried = {}
+    for at in np.flatnonzero(doubtful).tolist():
+        before = carried.get(at, UNBEGUN)
+        choices, surprise, carried[at + 1] = beam.read(
+            bounds[at], bounds[at + 1], before, tokens.following[at], end_lines[at]
         )
-        # A glyph that straddles a space forgoes it.
-        forgone = np.cumsum(odds.clip(0))
-        costs = costs + forgone[ends - 1] - forgone[firsts]
-        columns = (array.tolist() for array in (firsts, ends, costs, candidates, classes))
-        for first, end, cost, candidate, number in zip(*columns, strict=True):
-            label = "" if number == SPECK_CLASS else labels[number]
-            self._edges.setdefault(first, []).append((end, label, cost, (candidate, number)))
+        found += [(*choice, surprise) for choice in choices]
+    numbers, *rest = np.reshape(found, (-1, 4)).T
+    searched = candidates[numbers.astype(np.intp)], classes[numbers.astype(np.intp)], *rest
+    settled = ~doubtful[tokens.of_piece[lattice.spans[lattice.best, 0]]]
+    chosen, classes, opens, shares, surprises = (
+        np.append(first[settled], second)
+        for first, second in zip(vars(tokens.reading).values(), searched, strict=True)
+    )
+    order = np.argsort(chosen)
+    glyphs = classes[order] != SPECK_CLASS
+    # The space before a speck goes to the glyph after it.
+    opens = np.diff(np.cumsum(opens[order])[glyphs], prepend=0) > 0
+    order = order[glyphs]
+    return Reading(chosen[order], classes[order], opens, shares[order], surprises[order])
 
-    def read(self, line: int, carried: str = "") -> list[Choice]:
-        """The glyphs and spaces of a line. `carried` is the start of a word that the last line broke."""
-        start, stop = self._starts[line : line + 2]
-        step, tail = self._language.step, 1 - ORDER
-        reached: dict[int, dict[str, _State]] = {start: {carried: (0.0, carried, None)}}
-        for at in range(start, stop):
-            if at not in reached or at not in self._edges:
-                continue
-            states = list(reached.pop(at).values())
-            odds = self._odds[at]
-            if odds > -CERTAIN:
-                cost, _, path = self._finished(states)
-                spaced = (cost + max(-odds, 0), "", (SPACE, path))
-                unspaced = [
-                    (cost + max(odds, 0), word, path) for cost, word, path in states if odds < CERTAIN
-                ]
-                states = [spaced, *unspaced]
-            if len(states) > 1:
-                states.sort(key=_COST)
-                states = [state for state in states[:BEAM] if state[0] < states[0][0] + BEAM_COST]
-            for end, label, price, choice in self._edges[at]:
-                there = reached.setdefault(end, {})
-                for cost, word, path in states:
-                    cost += price + LANGUAGE_WEIGHT * step(word[tail:], label)
-                    word += label
-                    if word not in there or cost < there[word][0]:
-                        there[word] = (cost, word, (choice, path))
-        path = self._finished(list(reached[stop].values()))[2]
-        choices = []
-        while path:
-            choice, path = path
-            choices.append(choice)
-        return choices[::-1]
 
-    def _finished(self, states: list[_State]) -> _State:
-        finish = self._language.finish
-        return min(
-            ((cost + LANGUAGE_WEIGHT * finish(word), word, path) for cost, word, path in states), key=_COST
-        )
+def _open_choices(lattice: Lattice, tokens: Tokens) -> tuple[Ints, Ints, Mask]:
+    """The candidates and classes that the language may yet prefer, and which tokens have any."""
+    margins = (LANGUAGE_WEIGHT * (tokens.surprises - LIKELY_WORD)).clip(*MARGINS)
+    first, last = tokens.of_piece[lattice.spans - [0, 1]].T
+    candidates, classes = lattice.choices(np.where(first == last, margins[first], 0))
+    count = len(margins)
+    doubtful = np.bincount(first[candidates], minlength=count) > np.bincount(first[lattice.best])
+    doubtful[tokens.of_piece[np.abs(tokens.odds[:-1]) < CERTAIN]] = True
+    doubtful |= tokens.broken | np.roll(tokens.broken, 1)
+    kept = doubtful[first[candidates]]
+    return candidates[kept], classes[kept], doubtful
+
+
+def _edges(
+    lattice: Lattice, candidates: Ints, classes: Ints, labels: Sequence[str], odds: Floats
+) -> dict[int, list[Edge]]:
+    firsts, ends = lattice.spans[candidates].T
+    costs = lattice.costs[candidates, classes] - GLYPH_CREDIT * (classes != SPECK_CLASS)
+    # A glyph that straddles a space forgoes it.
+    forgone = np.cumsum(odds.clip(0))
+    costs = costs + forgone[ends - 1] - forgone[firsts]
+    edges: dict[int, list[Edge]] = {}
+    columns = zip(firsts.tolist(), ends.tolist(), classes.tolist(), costs.tolist(), strict=True)
+    for number, (first, end, kind, cost) in enumerate(columns):
+        edges.setdefault(first, []).append((end, labels[kind].strip(), cost, number))
+    return edges

@@ -4,7 +4,7 @@ import numpy as np
 
 from glyphann.arrays import Floats, Ints
 from glyphann.pages.pieces import Pieces
-from glyphann.pages.ragged import enclosing, quantiles, ranges, starts_of
+from glyphann.pages.ragged import enclosing, median, quantiles, ranges, starts_of
 
 # Lengths are in x-heights.
 BODY_SHARE = 0.6  # of a gap that is measured between the baseline and the x-height, where f does not overhang
@@ -63,7 +63,7 @@ def _bodies(pieces: Pieces, spans: Ints) -> Floats:
 def _by_pitch(gaps: Floats, strides: Floats, line: Ints) -> Floats:
     """In a monospaced line a narrow glyph has wide gaps, so the stride from centre to centre counts."""
     counts = np.bincount(line)
-    pitch = np.where(counts < 12, np.median(strides), quantiles(strides, line, len(counts)))[line].clip(0.1)
+    pitch = np.where(counts < 12, median(strides), quantiles(strides, line, len(counts)))[line].clip(0.1)
     keeping = np.cos(2 * np.pi * strides / pitch)
     # The page's own figure counts as some glyphs of each line, and doubt as one.
     overall = keeping.sum() / (len(keeping) + 1)
@@ -84,5 +84,5 @@ def _measure(gaps: Floats, line: Ints) -> tuple[Floats, Floats]:
 
 def _shrunk(values: Floats, counts: Ints, default: float, weight: float) -> Floats:
     """Each line's value, drawn toward the page's as if that had been seen `weight` times."""
-    page = np.median(np.append(np.repeat(values, counts), [default] * 3))
+    page = median(np.append(np.repeat(values, counts), [default] * 3))
     return np.asarray((np.nan_to_num(values) * counts + page * weight) / (counts + weight))

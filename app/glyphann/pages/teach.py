@@ -4,34 +4,28 @@ import os
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from glyphann import shipped
-from glyphann.errors import BadInput, GlyphannError
+from glyphann import limits, shipped
+from glyphann.errors import BadInput, GlyphannError, TooLarge
 from glyphann.imaging.fonts import font_files
-from glyphann.network.layers import Relu
 from glyphann.network.model import Model, Origin, load_model
-from glyphann.pages.alignment import Alignment, Match, align, align_by_lengths, credible
-from glyphann.pages.clean import check_threshold, clean_page
-from glyphann.pages.lattice import score
-from glyphann.pages.layout import Layout, find_lines
-from glyphann.pages.learning import PRACTICE_LINES, SCAN_WEAR, Pupil, compositor_of, practise
-from glyphann.pages.lessons import Lessons, page_lessons
-from glyphann.pages.pieces import Pieces, cut_lines
-from glyphann.pages.reader import settle_heights
-from glyphann.pages.specimens import SPECK, Specimen, font_faces
+from glyphann.pages.alignment import credible
+from glyphann.pages.clean import check_threshold
+from glyphann.pages.learning import Pupil, practise
+from glyphann.pages.specimens import SPECK, font_faces
 from glyphann.pages.transcripts import (
     LeftOut,
-    Transcribed,
     glyph_labels,
     nothing_usable,
     tidy,
     transcribed_pages,
 )
+from glyphann.pages.tutoring import Sheet, align_sheets, train_on
 from glyphann.pages.typeset import Compositor
 from glyphann.progress import Progress, Step, portion, silent
 
@@ -40,12 +34,6 @@ Parent = Model | Literal["auto"] | None
 STARTERS = ("print", "print-cyrillic")
 KNOWN_LETTERS = 0.7  # the share of a text's letters that a starter must know to be of use
 MATCHING = 0.45  # the least agreement between a page and its own transcript
-FAMILIAR = 0.6  # a parent that agrees with less than this is no better a start than the lengths of words
-ROUNDS = {
-    True: 1,
-    False: 4,
-}  # of aligning and brief training before the last, by whether the type is familiar
-BRIEF = 0.25  # the share of a whole training
 USUAL_GLYPHS = 5_000  # on three pages; more get a longer training
 FONT_LINES = 900
 
@@ -66,23 +54,6 @@ class TeachingReport:
     fonts: list[str]
     left_out: list[LeftOut]
     seconds: float
-
-
-@dataclass(frozen=True, eq=False)
-class _Sheet:
-    """A file's pages, with its transcript."""
-
-    file: str
-    layouts: list[Layout]
-    text: str
-
-    def pieces(self, weights: Relu | None) -> Pieces:
-        return Pieces.joined(
-            [
-                cut_lines(each.blots, settle_heights(each, weights) if weights else each.lines)
-                for each in self.layouts
-            ]
-        )
 
 
 def choose_parent(text: str) -> tuple[str, Model] | tuple[None, None]:
@@ -107,17 +78,22 @@ def teach_pages(
     started, rng = time.perf_counter(), np.random.default_rng(seed)
     check_threshold(threshold)
     found, left_out = transcribed_pages(Path(folder))
+    if sum(len(each.text) for each in found) > limits.TEACHING_CHARACTERS:
+        raise TooLarge(
+            f"The transcripts have over {limits.TEACHING_CHARACTERS:,} characters. "
+            "Teach from fewer pages: ten are plenty for one typeface."
+        )
     sheets = []
     for done, each in enumerate(found):
         progress(Step("Finding lines", 0.1 * done / len(found)))
         try:
-            sheets.append(_sheet(each, threshold))
+            sheets.append(Sheet.of(each, threshold))
         except GlyphannError as error:
             left_out.append(LeftOut(each.file, str(error)))
     if not sheets:
         raise nothing_usable(Path(folder), left_out)
     name, parent = _resolve(parent, " ".join(sheet.text for sheet in sheets))
-    pieces, alignments = _align(
+    pieces, alignments = align_sheets(
         sheets, parent, rng, portion(progress, 0.1, 0.45, "Matching pages with transcripts")
     )
     kept = [
@@ -135,7 +111,7 @@ def teach_pages(
         raise nothing_usable(Path(folder), left_out[::-1])
     pupil = Pupil.of(parent, list(counts), rng)
     effort = float(np.clip(np.sqrt(counts.total() / USUAL_GLYPHS), 0.6, 6))
-    weights, lessons = _train(
+    weights, lessons = train_on(
         pupil, [pieces[index] for index in kept], matches, effort, rng, portion(progress, 0.45, 1)
     )
     vocabulary = pupil.vocabulary.with_text("\n".join(sheets[index].text for index in kept))
@@ -220,80 +196,3 @@ def _resolve(parent: Parent, text: str) -> tuple[str | None, Model | None]:
 
 def _new(counts: Counter[str], parent: Model | None) -> list[str]:
     return sorted(set(counts) - set(parent.labels if parent else ()))
-
-
-def _sheet(found: Transcribed, threshold: int | None) -> _Sheet:
-    layouts = [find_lines(clean_page(page.load(), threshold)) for page in found.pages]
-    if not any(layout.lines for layout in layouts):
-        raise BadInput("No text was found on it. Check the scan, or set the threshold by hand.")
-    return _Sheet(found.file, [layout for layout in layouts if layout.lines], found.text)
-
-
-def _align(
-    sheets: list[_Sheet], parent: Model | None, rng: np.random.Generator, progress: Progress
-) -> tuple[list[Pieces], list[Alignment]]:
-    """Read, align and train briefly, in turns. Each turn's network finds more for the next to learn from."""
-
-    def read_with(pupil: Pupil, settle: bool) -> tuple[list[Pieces], list[Alignment]]:
-        pieces = [sheet.pieces(pupil.weights if settle else None) for sheet in sheets]
-        lattices = (score(each, pupil.weights, sure=0) for each in pieces)
-        return pieces, [
-            align(lattice, pupil.labels, sheet.text) for lattice, sheet in zip(lattices, sheets, strict=True)
-        ]
-
-    progress(Step("", 0))
-    familiar = False
-    if parent:
-        pieces, alignments = read_with(Pupil.of(parent, [], rng), True)
-        familiar = bool(np.quantile([each.agreement for each in alignments], 0.9) >= FAMILIAR)
-    if not familiar:
-        pieces = [sheet.pieces(None) for sheet in sheets]
-        alignments = [align_by_lengths(each, sheet.text) for each, sheet in zip(pieces, sheets, strict=True)]
-    rounds = ROUNDS[familiar]
-    for turn in range(rounds):
-        matches = credible(alignments)
-        labels = {match.label for page in matches for match in page} - {SPECK}
-        if not labels:
-            return pieces, [replace(each, agreement=0) for each in alignments]
-        pupil = Pupil.of(parent, sorted(labels), rng)
-        weights, _ = _train(
-            pupil, pieces, matches, BRIEF, rng, portion(progress, turn / rounds, (turn + 1) / rounds)
-        )
-        pieces, alignments = read_with(replace(pupil, weights=weights), familiar or turn > 1)
-    return pieces, alignments
-
-
-def _train(
-    pupil: Pupil,
-    pieces: list[Pieces],
-    matches: list[list[Match]],
-    effort: float,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> tuple[Relu, Lessons]:
-    """On the pages as they are, and on their glyphs set again in new company."""
-    parts, specimens = [], []
-    for page, found in zip(pieces, matches, strict=True):
-        if found:
-            spans = np.array([(match.first, match.end) for match in found])
-            parts.append(
-                page_lessons(page, spans, np.array([pupil.numbers[match.label] for match in found]), rng)
-            )
-            specimens += [
-                Specimen.cut(
-                    m.label,
-                    page.ink.take(np.arange(m.first, m.end)),
-                    page.baseline[m.first],
-                    page.x_height[m.first],
-                )
-                for m in found
-            ]
-    lines, setting = round(effort * PRACTICE_LINES), portion(progress, 0, 0.5)
-    parts.append(
-        practise(
-            [compositor_of(specimens)], pupil.numbers, rng, lines=lines, wear=SCAN_WEAR, progress=setting
-        )
-    )
-    lessons = Lessons.joined(parts)
-    schedule = replace(pupil.schedule, steps=round(effort * pupil.schedule.steps))
-    return pupil.study(lessons, schedule, rng, portion(progress, 0.5, 1)), lessons

@@ -15,7 +15,7 @@ ENDINGS = (".gt.txt", ".txt")
 _TYPED = str.maketrans(
     {"…": "...", "‐": "-", "‑": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
-_LOOK_ALIKES = str.maketrans("‘’ʼ`´“”„—–−", "'''''\"\"\"---")
+_LOOK_ALIKES = str.maketrans("‘’ʼ`´“”„—–−⁄⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "'''''\"\"\"---/" + "0123456789" * 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,5 +91,5 @@ def glyph_labels(text: str) -> list[str]:
 
 
 def loosely(text: str) -> str:
-    """Blind to the style of quotes and dashes, which transcripts seldom keep."""
+    """Blind to the style of quotes, dashes and raised digits, which transcripts seldom keep."""
     return text.translate(_LOOK_ALIKES)

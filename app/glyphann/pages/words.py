@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from glyphann.arrays import Floats, Ints
 from glyphann.pages.layout import Layout, TextLine
-from glyphann.pages.ragged import enclosing, starts_of
+from glyphann.pages.ragged import enclosing, median, starts_of
 from glyphann.pages.result import Box, Glyph, Line, Page, Word
 
 DOUBTFUL = 0.7  # a glyph with less confidence is worth a look
@@ -35,7 +36,7 @@ class ReadLine:
 
 def compose(layout: Layout, read: Sequence[ReadLine], file: str, number: int) -> Page:
     page = layout.page
-    read = _with_initials(read)
+    read = _whole_lines(read)
     lines = []
     if read:
         boxes = page.to_original(np.concatenate([line.boxes for line in read]))
@@ -61,14 +62,24 @@ def compose(layout: Layout, read: Sequence[ReadLine], file: str, number: int) ->
             members = tuple(next(words) for _ in own)
             text = " ".join(word.text for word in members)
             lines.append(Line(text, box, round(float(line.confidences.mean()), 3), paragraph, members))
-    text = "".join(
-        ("" if not index else "\n" if line.paragraph == lines[index - 1].paragraph else "\n\n") + line.text
-        for index, line in enumerate(lines)
-    )
     confidence = round(float(sureness.mean()), 3) if read else 0.0
     return Page(
-        file, number, text, page.width, page.height, confidence, page.threshold, page.angle, tuple(lines)
+        file,
+        number,
+        page_text(lines),
+        page.width,
+        page.height,
+        confidence,
+        page.threshold,
+        page.angle,
+        tuple(lines),
     )
+
+
+def page_text(lines: Sequence[Line]) -> str:
+    """The lines as they are printed, with an empty one between paragraphs."""
+    paragraphs = groupby(lines, lambda line: line.paragraph)
+    return "\n\n".join("\n".join(line.text for line in paragraph) for _, paragraph in paragraphs)
 
 
 def _boxes(corners: Ints) -> list[Box]:
@@ -79,18 +90,19 @@ def _joined(labels: Sequence[str]) -> str:
     return unicodedata.normalize("NFC", "".join(labels))
 
 
-def _with_initials(read: Sequence[ReadLine]) -> list[ReadLine]:
-    """A large initial belongs to the line that it begins."""
+def _whole_lines(read: Sequence[ReadLine]) -> list[ReadLine]:
+    """A large initial belongs to the line that it begins, and a number in the margin to the one beside it."""
     lines: list[ReadLine] = []
     for line in read:
-        if lines and lines[-1].line.initial and lines[-1].line.block == line.line.block:
-            initial = lines.pop()
+        last = lines[-1].line if lines else None
+        if last and (last.row == line.line.row or (last.initial and last.block == line.line.block)):
+            before = lines.pop()
             line = ReadLine(
-                line.line,
-                initial.labels + line.labels,
-                np.vstack([initial.boxes, line.boxes]),
-                np.append(initial.confidences, line.confidences),
-                initial.spaced + line.spaced,
+                last if line.line.marginal else line.line,
+                before.labels + line.labels,
+                np.vstack([before.boxes, line.boxes]),
+                np.append(before.confidences, line.confidences),
+                [*before.spaced, not last.initial, *line.spaced[1:]],
             )
         lines.append(line)
     return lines
@@ -109,7 +121,7 @@ def _word_starts(line: ReadLine) -> list[int]:
 def _paragraphs(read: Sequence[ReadLine]) -> list[int]:
     """The number of each line's paragraph, by indents, short lines, leading and size."""
     left, right, foot, unit, block = np.array(
-        [(r.boxes[0, 0], r.boxes[-1, 2], np.median(r.line.rows), r.line.x_height, r.line.block) for r in read]
+        [(r.boxes[0, 0], r.boxes[-1, 2], median(r.line.rows), r.line.x_height, r.line.block) for r in read]
     ).T
     if len(read) == 1:
         return [0]
@@ -123,6 +135,6 @@ def _paragraphs(read: Sequence[ReadLine]) -> list[int]:
     first_word = np.array([r.boxes[[*r.spaced[1:], True].index(True), 2] - r.boxes[0, 0] for r in read])
     widest = np.array([right[block == number].max() for number in block])
     short = (widest - right)[:-1] > first_word[1:] + SHORT_LINE * unit[1:]
-    apart = (leading > PARAGRAPH_LEADING * np.median(leading)) | (np.diff(block) != 0)
+    apart = (leading > PARAGRAPH_LEADING * median(leading)) | (np.diff(block) != 0)
     resized = np.abs(np.diff(np.log(unit))) > 0.2
     return list(starts_of(indented | short | apart | resized).tolist())
