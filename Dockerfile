@@ -10,7 +10,7 @@ RUN PIP_NO_CACHE_DIR=1 scripts/install \
     && useradd --system --uid 10001 --home-dir /data glyphann \
     && install -d -o glyphann /data
 
-ENV PATH=/opt/glyphann/.venv/bin:$PATH GLYPHANN_HOME=/data
+ENV PATH=/opt/glyphann/.venv/bin:$PATH GLYPHANN_HOME=/data MPLCONFIGDIR=/tmp/matplotlib
 USER glyphann
 WORKDIR /data
 VOLUME /data

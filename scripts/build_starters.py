@@ -22,6 +22,9 @@ from glyphann.imaging.decode import read_picture
 from glyphann.imaging.fonts import FONT_ENDINGS, Font
 from glyphann.imaging.sight import Scene
 from glyphann.imaging.sources import by_class, entries
+from glyphann.network.model import Model, plain
+from glyphann.recognizer.details import details_of
+from glyphann.recognizer.scoring import Scorer
 from glyphann.training.learn import learn
 from glyphann.training.samples import Sample, Samples
 from glyphann.training.settings import Settings
@@ -44,6 +47,8 @@ SETTINGS = {
     "digits": Settings(framing="upright", rotation=12, distortion=0.9, effort=1.2),
     "letters": Settings(framing="upright", rotation=12, distortion=0.9, effort=1.5),
 }
+
+DOUBTED = 0.065  # of the drawings that base learns from; about 1.5% of the ordinary ones among them
 
 Drawing = tuple[str, Pixels]  # a label, and dark ink on light
 
@@ -90,6 +95,15 @@ def worn(grey: Pixels, rng: np.random.Generator) -> Pixels:
     return cv2.resize(grey, None, fx=side * rng.uniform(0.85, 1.3), fy=side, interpolation=cv2.INTER_AREA)
 
 
+def stricter(model: Model, items: list[Sample]) -> Model:
+    """Many training drawings are worn, or flattened almost to a line. A user's are not, so doubt more."""
+    details = details_of(model)
+    masters = np.array([sight.master for item in items[::8] if (sight := item.scene.sight(details.framing))])
+    least = np.quantile(Scorer(model.network, details).score(masters).familiarities, DOUBTED)
+    calibration = replace(details.calibration, least_familiarity=round(float(least), 3))
+    return replace(model, details=plain(replace(details, calibration=calibration)))
+
+
 def build(name: str, data: Path) -> None:
     rng = np.random.default_rng(0)
     items = []
@@ -101,6 +115,8 @@ def build(name: str, data: Path) -> None:
         model, _ = learn(Samples(items, []), SETTINGS[name], progress=progress)
     # Worn copies of one drawing fall on both sides of the split, so the held-out error would flatter.
     model = replace(model, origin=replace(model.origin, error=None, note=CREDITS[name]))
+    if name == "base":
+        model = stricter(model, items)
     write_whole(ROOT / "models" / "starter" / f"{name}.ann", model.data)
 
 

@@ -80,7 +80,7 @@ def read_picture(source: Source, *, side: int | None = None) -> Picture:
 
 
 def _small_png(data: bytes, side: int) -> Picture | None:
-    """A whole 8-bit PNG under `side`, with no metadata that matters. OpenCV opens one three times sooner."""
+    """A whole 8-bit PNG under `side`, with no metadata that matters. OpenCV opens it sooner."""
     head = SIMPLE_PNG.match(data)
     if not head or not data.endswith(PNG_END) or PNG_EXTRAS.search(data, 0, data.find(b"IDAT")):
         return None

@@ -45,6 +45,8 @@ def rim(pixels: Pixels) -> Pixels:
 
 def on_bare_rim(pixels: Pixels) -> Ink | None:
     """The ink of a picture whose rim is all ground, or None where something else reaches the rim."""
+    if pixels.shape[:2] == (1, 1):  # OpenCV would take it for a number
+        return Ink(np.zeros((1, 1), np.uint8), 0)
     edge = np.sort(rim(pixels), axis=0, kind="stable")
     low, ground, high = edge.reshape(len(edge), -1).take((0, len(edge) // 2, -1), axis=0).tolist()
     stray = max(

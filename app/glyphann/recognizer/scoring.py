@@ -13,7 +13,7 @@ from glyphann.recognizer.details import Details
 from glyphann.recognizer.templates import Templates
 
 CLEAR_LEAD = 4.0  # a first look that leads by this much needs no second
-FAMILIAR = 9.0  # an output this strong needs no comparing with the prototypes
+STRONGEST = 8.0  # a stronger output is no better sign; far from all samples, a network can give any
 STRANGENESS = 40.0  # its weight against the strongest output; the two then vary equally within a class
 RUN = 256  # masters scored at once
 
@@ -52,7 +52,5 @@ class Scorer:
             averaged = outputs.copy()
             averaged[unclear] = (outputs[unclear] + further.sum(axis=1)) / (1 + rows.shape[1])
             strongest = averaged.max(axis=1)
-        if len(weak := (strongest < FAMILIAR).nonzero()[0]):
-            winners = averaged[weak].argmax(axis=1)
-            strongest[weak] -= STRANGENESS * self.templates.strangeness(first[weak], winners)
-        return Scores(first, outputs, averaged, strongest)
+        strangeness = self.templates.strangeness(first, averaged.argmax(axis=1))
+        return Scores(first, outputs, averaged, np.minimum(strongest, STRONGEST) - STRANGENESS * strangeness)

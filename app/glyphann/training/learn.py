@@ -29,7 +29,8 @@ from glyphann.training.strangers import strangers
 # Batches in one training, by the number of samples. More still helps a little; `effort` buys that.
 STEPS = {15: 2500, 200: 6000, 1000: 6500, 3000: 9500, 7000: 9500, 60_000: 45_000}
 CONTINUING_STEPS = 2000
-STRANGERS = 1500
+STRANGERS = 2000
+TOO_NEAR = 0.1  # the share of them that is left out
 
 
 def learn(
@@ -157,10 +158,10 @@ def _strangers(
     masters: Pixels, known: Prototypes, distortion: Distortion, rng: np.random.Generator
 ) -> Pixels:
     """Made-up marks, without the part of them that comes nearest to the classes: those may be members."""
-    made = strangers(masters, distortion.framing, STRANGERS, rng)
+    made = strangers(masters, distortion, STRANGERS, rng)
     templates = Templates(known, distortion.framing, distortion.rotation)
     distances = templates.rms(made).min(axis=1)
-    return made.compress(distances >= np.quantile(distances, 0.2), axis=0)
+    return made.compress(distances >= np.quantile(distances, TOO_NEAR), axis=0)
 
 
 def _steps(samples: int, settings: Settings, *, continuing: bool) -> int:

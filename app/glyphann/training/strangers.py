@@ -4,16 +4,19 @@ import cv2
 import numpy as np
 
 from glyphann.arrays import Floats, Pixels
-from glyphann.imaging.framing import MARK_FRAMINGS, MASTER, Framing
+from glyphann.imaging.framing import MARK_FRAMINGS, MASTER
 from glyphann.imaging.sight import master_of_ink
+from glyphann.training.distortion import Distortion
 
 CANVAS = 48  # pixels
 FINE = 16  # OpenCV draws at sixteenths of a pixel
 
 
-def strangers(masters: Pixels, framing: Framing, count: int, rng: np.random.Generator) -> Pixels:
+def strangers(masters: Pixels, distortion: Distortion, count: int, rng: np.random.Generator) -> Pixels:
     """Masters (count, 32, 32): doodles, and the samples in `masters` put together wrongly."""
-    makers = (_scribble, _polygon, _figures, _figures, _noise, _turned, _turned, _spliced, _paired, _marked)
+    makers = [_scribble, _polygon, _silhouette, _figures, _scattered, _noise, _spliced, _paired, _marked]
+    makers += [_polygon, _silhouette] if distortion.rotation >= 180 else [_turned, _turned, _spliced]
+    framing = distortion.framing
     made = []
     for number in rng.integers(len(makers), size=count):
         first, second = masters[rng.integers(len(masters), size=2)]
@@ -41,13 +44,35 @@ def _polygon(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
 
 def _figures(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
     """A few lines, boxes and rings together, as houses, faces and animals are made."""
-    strokes = []
-    for _ in range(rng.integers(2, 6)):
-        corners = rng.choice([2, 2, 3, 4, 24])
-        angles = np.linspace(0, 2 * np.pi, corners + 1) + rng.uniform(0, 7)
-        radii = rng.uniform(0.08, 0.42, 2)
-        strokes.append(rng.uniform(radii, 1 - radii) + radii * np.c_[np.cos(angles), np.sin(angles)])
-    return _drawn(strokes, rng)
+    return _drawn([_figure(0.08, 0.42, rng) for _ in range(rng.integers(2, 6))], rng)
+
+
+def _scattered(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
+    """One small figure, repeated here and there."""
+    figure = _figure(0.03, 0.3, rng)
+    low, high = -figure.min(axis=0), 1 - figure.max(axis=0)
+    return _drawn([figure + rng.uniform(low, high) for _ in range(rng.integers(2, 5))], rng)
+
+
+def _silhouette(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
+    """The outline of a figure with others joined to it or bitten from it, often the same on both sides."""
+    solid = np.zeros((CANVAS, CANVAS), np.uint8)
+    for ink in (1, *rng.integers(2, size=rng.integers(1, 3)).tolist()):
+        cv2.fillPoly(solid, [(_figure(0.2, 0.42, rng, lines=False) * CANVAS).astype(np.int32)], (ink,))
+    if rng.random() < 0.5:
+        solid |= solid[:, ::-1]
+    outlines = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    strokes = [np.r_[line, line[:1]].reshape(-1, 2) / CANVAS for line in outlines]
+    return _drawn(strokes or [_curve(rng, 5)], rng)
+
+
+def _figure(smallest: float, largest: float, rng: np.random.Generator, *, lines: bool = True) -> Floats:
+    """A line, a triangle, a box or a ring, with radii in that range."""
+    corners = rng.choice([2, 2, 3, 4, 24] if lines else [3, 4, 24, 24])
+    angles = np.linspace(0, 2 * np.pi, corners + 1) + rng.uniform(0, 7)
+    radii = rng.uniform(smallest, largest, 2)
+    points: Floats = rng.uniform(radii, 1 - radii) + radii * np.c_[np.cos(angles), np.sin(angles)]
+    return points
 
 
 def _noise(first: Pixels, second: Pixels, rng: np.random.Generator) -> Pixels:
