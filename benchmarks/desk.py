@@ -31,8 +31,6 @@ from glyphann.pages.transcripts import loosely
 from scripted_archivist import answers, printed_characters
 from serving import Server
 
-GOAL = 0.98  # the share of glyphs to label
-
 
 def call(server, method, path, **options):
     response = server.admin.request(method, f"/admin/projects/{path}", **options)
@@ -71,19 +69,20 @@ def character_error(server, model, folder):
         read = server.client.post(
             "/read", params={"model": model, "format": "text"}, content=scan.read_bytes()
         )
+        read.raise_for_status()
         errors += Levenshtein.distance(comparable(read.text), comparable(transcript(scan)))
         length += len(comparable(transcript(scan)))
     return errors / length
 
 
-def measure_labels(server, book):
+def measure_labels(server, book, goal):
     """Each cluster gets its commonest true label, as it comes. No stray is removed, and no box is changed."""
     name, scans = book.name, natsorted((book / "teach").glob("*.png"))
     call(server, "POST", name)
     files = [("file", (scan.name, scan.read_bytes())) for scan in scans]
     finish(server, call(server, "POST", f"{name}/pages", files=files))
     truths, guessed = true_labels(server, name, scans), 0
-    while (now := call(server, "GET", f"{name}/next"))["coverage"]["covered"] < GOAL * now["coverage"][
+    while (now := call(server, "GET", f"{name}/next"))["coverage"]["covered"] < goal * now["coverage"][
         "glyphs"
     ]:
         cluster = now["cluster"]
@@ -173,6 +172,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=["labels", "scale"])
     parser.add_argument("books", nargs="+", type=Path)
+    parser.add_argument("--goal", type=float, default=0.98, help="the share of glyphs to label")
     parser.add_argument("--pages", type=int, default=200)
     parser.add_argument("--home", type=Path, help="keep the projects here, to look at them afterwards")
     options = parser.parse_args()
@@ -180,13 +180,9 @@ def main():
         if options.what == "scale":
             measure_scale(server, options.books[0], options.pages)
             return
-        print(
-            "| Book | Glyphs | Labels for 98% | Guessed | Purity | Error | With no starter |\n"
-            + "|---" * 7
-            + "|"
-        )
+        print("| Book | Glyphs | Labels | Guessed | Purity | Error | With no starter |\n" + "|---" * 7 + "|")
         for book in options.books:
-            measure_labels(server, book)
+            measure_labels(server, book, options.goal)
 
 
 if __name__ == "__main__":

@@ -59,9 +59,9 @@ export async function cleanStep(project, signal) {
   const panel = h(
     ".card.stack",
     h(".row.spread", h("h2", "Threshold"), kind),
+    h(".row", slider, number),
     h("p.muted", "Letters should be whole, and should not touch. Higher finds more ink."),
     twoTone && notice("warning", "This scan is black and white already, so the threshold changes nothing."),
-    h(".row", slider, number),
     h(
       ".row",
       button("", "Automatic", () => save(null)),

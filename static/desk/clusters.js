@@ -2,6 +2,7 @@
 
 import { count, fill, h } from "../lib/dom.js";
 import { attempt, button } from "../lib/feedback.js";
+import { onKeys } from "../read/keys.js";
 import { PLAIN_INPUT, glyphPicture, grid } from "./parts.js";
 
 const AT_A_TIME = 60;
@@ -50,8 +51,8 @@ export function clusterList(project, open) {
   }
 
   filter.oninput = attempt(() => load());
-  filter.onkeydown = ({ key }) =>
-    (key === "ArrowDown" || key === "Enter") && setTimeout(() => tiles.firstChild?.focus());
+  const enter = () => tiles.firstChild?.focus();
+  onKeys(filter, { ArrowDown: enter, Enter: enter });
   more.hidden = true;
   return {
     element: h(".stack.tight", filter, tiles, none, more),

@@ -2,6 +2,7 @@
 
 import { count, h, notice } from "../lib/dom.js";
 import { button } from "../lib/feedback.js";
+import { pageName } from "../read/pager.js";
 
 const FORMATS = {
   text: ["Text", "Lines as they are printed, with an empty one between paragraphs and pages."],
@@ -13,6 +14,7 @@ const FORMATS = {
 export function exportStep(project, signal) {
   const { model, coverage, fixes } = project.overview;
   const doubtful = project.pages.reduce((sum, page) => sum + page.doubtful, 0);
+  const failed = project.pages.filter((page) => page.error);
 
   const save = (format) => async () => {
     if (format !== "glyphs")
@@ -32,6 +34,8 @@ export function exportStep(project, signal) {
       `${count(project.pages.length, "page")}, with ${count(fixes, "fix", "fixes")}${model ? `, read with ${model}` : ""}.`,
     ),
     !model && notice("warning", "There is no text yet. ", onward("train", "Train a model"), " first."),
+    failed.length > 0 &&
+      notice("error", `These pages have no text: ${failed.map(pageName).join(", ")}. ${failed[0].error}`),
     doubtful > 0 &&
       notice(
         "warning",

@@ -53,7 +53,7 @@ export function memberGrid(project, { context, remove, input }) {
     const query = { offset: tiles.children.length };
     add((await project.call("GET", `/clusters/${cluster.id}`, { query })).members);
   });
-  const title = h("span.muted.small.grow");
+  const title = h("span.muted.small.grow.figures");
   let cluster;
 
   function add(members) {

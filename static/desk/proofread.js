@@ -125,11 +125,11 @@ export async function proofreadStep(project, signal, place) {
     button("quiet", "Undo", undo),
   ];
   return [
-    h(".row", project.pager(signal), actions, tally, onward(project, "export", "Export")),
+    h(".row.proofreading", project.pager(signal), actions, tally, onward(project, "export", "Export")),
     h(".proofing", facing.element, offer.element),
     keyList({
-      Enter: "Save or confirm, then the next doubtful",
-      "Shift+Enter": "Next, without confirming",
+      Enter: "Save or confirm, and go on",
+      "Shift+Enter": "Next doubtful",
       "↑ ↓": "Lines",
       "Ctrl+Enter": "Fix look-alikes",
       "Ctrl+Z": "Undo",

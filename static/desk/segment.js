@@ -30,6 +30,7 @@ export async function segmentStep(project, signal, place) {
     tally.textContent = count(boxes.length, "box", "boxes");
     fill(areas, areaShapes(project.page));
     fill(
+      hint,
       listed,
       project.page.error && notice("error", project.page.error),
       areaList(project.page.areas, setAreas),
@@ -151,8 +152,8 @@ export async function segmentStep(project, signal, place) {
     ".card.stack",
     h(".row.spread", h("h2", "Boxes"), tally),
     h(".tools", { role: "group", "aria-label": "Tool" }, tools),
-    hint,
     h(".row", merging, splitting, button("quiet", "Undo", project.undo)),
+    hint,
     listed,
     keyList({
       "← ↑ → ↓": "Choose a box; with Shift, more",

@@ -26,7 +26,7 @@ export async function trainStep(project) {
     coverageBar(coverage),
     h(
       "p.muted",
-      `And ${count(fixes, "fix", "fixes")} from proofreading. Training takes seconds, so come back when there are more.`,
+      `Fixes from proofreading teach it too: ${fixes.toLocaleString("en")} so far. Train again whenever there are more.`,
     ),
     h(
       "label.check",
@@ -52,6 +52,8 @@ function report(project, { model, version, parent, labels, held_out, wrong, conf
     read ? h("span.typed", read) : h("span.muted", "nothing"),
     times,
   ]);
+  const { clusters, labelled } = project.overview.coverage;
+  const left = clusters - labelled;
   const recut = async () => {
     project.follow(await project.call("POST", "/segment", { query: { again: true } }));
     project.go("segment");
@@ -66,6 +68,12 @@ function report(project, { model, version, parent, labels, held_out, wrong, conf
   return [
     h(".row.spread", h(".stack.tight", score), next),
     h("p", "Saved as the model ", h("strong", model), `, version ${version}: ${origin}.`),
+    !parent &&
+      left > 0 &&
+      notice(
+        "warning",
+        `It knows only the characters that have labels. ${count(left, "cluster")} still ${left === 1 ? "has" : "have"} none: rare letters are among them.`,
+      ),
     rows.length > 0 && table(["Labelled", "Read as", "Times"], rows),
     h(
       ".row",

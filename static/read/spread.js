@@ -24,6 +24,7 @@ export function spread(page, scan, onpick) {
       self.lines = shown.lines.map((line, number) => lineOf(line, number, shown.lines[number - 1], known));
       self.glyphs = self.lines.flatMap((line) => line.glyphs);
       self.current = null;
+      text.style.setProperty("--characters", Math.max(1, ...self.lines.map(({ typed }) => typed.length)));
       const nothing = empty("No text", shown.error ?? "None was found on this page.");
       fill(text, self.lines.length ? self.lines.map((line) => line.element) : nothing);
       fill(marks);

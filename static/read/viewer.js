@@ -16,8 +16,9 @@ export function nearest(items, [px, py]) {
   return items.reduce((best, item) => (best && distance(best) <= distance(item) ? best : item), undefined);
 }
 
-/** `picture` is an image or a canvas. `zoom` is a share of the frame's width. */
-export function viewer(picture, { width, height }, zoom = 1) {
+/** `picture` is an image or a canvas. */
+export function viewer(picture, { width, height }) {
+  let zoom = 1; // times the width of the frame
   const layer = svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" });
   const sheet = h(".sheet", { style: `aspect-ratio: ${width} / ${height}` }, picture, layer);
   const frame = h(".frame", { tabindex: 0, role: "group", "aria-label": "Scan" }, sheet);
@@ -54,7 +55,6 @@ export function viewer(picture, { width, height }, zoom = 1) {
     const { left, top } = frame.getBoundingClientRect();
     zoomTo(zoom * ZOOM_STEP ** -Math.max(-1, Math.min(event.deltaY / 40, 1)), event.x - left, event.y - top);
   });
-  sheet.style.width = `${100 * zoom}%`;
 
   return {
     element: h(".viewer", frame, h(".zooms", buttons)),

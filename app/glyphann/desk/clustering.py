@@ -15,7 +15,9 @@ from glyphann.desk.shapes import distances
 
 # Distances are squared.
 SAME_SORT = 0.025  # between the true means of one sort, as the inking varies from page to page
-NOISE = 0.125  # of one glyph from its sort's mean
+NOISE = 0.125  # of one glyph from its sort's mean, in worn print
+LEAST_NOISE = 0.03  # and in the cleanest
+SPREAD = 4.0  # the noise of some pages, over the usual distance from a glyph there to the nearest other
 CERTAIN = 0.3  # a remoteness at which the order of joining makes no difference
 AT_ONCE = 3_000  # shapes that are compared with one another, which keeps the work linear
 
@@ -48,10 +50,10 @@ class Clusters:
         np.putmask(squares, (mine != theirs) & (mine > 0) & (theirs > 0), np.inf)
         return squares
 
-    def remoteness(self, others: "Clusters") -> Floats:
+    def remoteness(self, others: "Clusters", noise: float = NOISE) -> Floats:
         """(these, others): below 1 where two are of one sort."""
         ratios = self.distances(others)
-        ratios /= (SAME_SORT + NOISE / self.weights)[:, None] + NOISE / others.weights
+        ratios /= (SAME_SORT + noise / self.weights)[:, None] + noise / others.weights
         return ratios
 
     def pooled(self, owners: Ints) -> "Clusters":
@@ -78,10 +80,10 @@ def sort_into(known: Clusters, glyphs: Clusters) -> tuple[Clusters, Ints]:
     return known, np.concatenate(owners)
 
 
-def gather(clusters: Clusters) -> Clusters:
+def gather(clusters: Clusters, noise: float = NOISE) -> Clusters:
     """Joins them in rounds, until no two are of one sort."""
     while len(clusters):
-        ratios = clusters.remoteness(clusters)
+        ratios = clusters.remoteness(clusters, noise)
         np.fill_diagonal(ratios, np.inf)
         partners = _partners(ratios)
         owners = np.unique(partners, return_inverse=True)[1]
@@ -89,6 +91,14 @@ def gather(clusters: Clusters) -> Clusters:
             break
         clusters = clusters.pooled(owners)
     return clusters
+
+
+def _noise(shapes: Floats) -> float:
+    """Clean print is clustered more strictly than worn, and so keeps a Q with a small tail from an O."""
+    sample = np.arange(0, len(shapes), len(shapes) // 300 + 1)
+    apart = distances(shapes[sample], shapes)
+    apart[np.arange(len(sample)), sample] = np.inf
+    return float(np.clip(SPREAD * np.median(apart.min(axis=1)), LEAST_NOISE, NOISE))
 
 
 def _partners(ratios: Floats) -> Ints:
@@ -107,13 +117,14 @@ def _partners(ratios: Floats) -> Ints:
 
 def _choose(known: Clusters, glyphs: Clusters) -> Ints:
     """A cluster for each glyph. New ones are numbered on from the known."""
-    own = gather(glyphs)
-    fresh = own[own.remoteness(known).min(axis=1, initial=np.inf) >= 1]
+    noise = _noise(glyphs.means)
+    own = gather(glyphs, noise)
+    fresh = own[own.remoteness(known, noise).min(axis=1, initial=np.inf) >= 1]
     # Each glyph then goes to the nearest mean, which mends an early and wrong joining.
     ratios = glyphs.distances(known + fresh)
     chosen: Ints = ratios.argmin(axis=1)
     # One that is far even from that stands alone.
-    astray = np.flatnonzero(ratios.min(axis=1) > 2 * NOISE + SAME_SORT)
+    astray = np.flatnonzero(ratios.min(axis=1) > 2 * noise + SAME_SORT)
     chosen[astray] = ratios.shape[1] + astray
     new = chosen >= len(known)
     chosen[new] = len(known) + np.unique(chosen[new], return_inverse=True)[1]

@@ -38,7 +38,7 @@ def holders(boxes: Sequence[Box], others: Sequence[Box]) -> list[int | None]:
 def _overlaps(boxes: Sequence[Box], others: Sequence[Box]) -> list[tuple[int, float, float]]:
     """For each box the best other one, and what they share: of the box's own area, and of both."""
     theirs = np.array(others, np.float32).reshape(-1, 4)
-    found = []
+    found: list[tuple[int, float, float]] = []
     for start in range(0, len(boxes), AT_ONCE):
         x, y, width, height = np.array(boxes[start : start + AT_ONCE], np.float32).T[:, :, None]
         # Boxes come in reading order, so a few hundred of them lie in one band of the page.

@@ -9,12 +9,13 @@ import msgspec
 
 from glyphann.desk.actions import Action
 from glyphann.desk.clustering import Clusters
-from glyphann.desk.fixes import Fix, fixes_for, page_of, typed_cell
+from glyphann.desk.fixes import Fix, page_of
 from glyphann.desk.glyphs import LARGEST, box_columns, box_of, clusters_of, cut_of, page_glyphs
 from glyphann.desk.labelling import glyph_label
 from glyphann.desk.places import counterparts
 from glyphann.desk.portraits import Member, member
 from glyphann.desk.readings import proofread
+from glyphann.desk.retyping import fixes_for, typed_cell
 from glyphann.desk.shapes import shapes_of
 from glyphann.desk.store import Project
 from glyphann.errors import BadInput, Conflict
@@ -79,26 +80,21 @@ def correct_line(
 
 
 def look_alikes(project: Project, id: int) -> LookAlikes:
-    """Not those of a cluster whose label says that they were read rightly."""
+    """Those of its own cluster; and of near ones, unless their label says that they were read rightly."""
     glyph = project.row("glyphs", id)
     read = glyph["reading"]
     clusters = project.rows(
         "SELECT id, '' AS guess, weight, mean FROM clusters WHERE id IN (SELECT id FROM clusters "
-        "WHERE size AND label IS NOT ? ORDER BY id = ? DESC, size DESC LIMIT ?)",
+        "WHERE size AND label IS NOT ? ORDER BY size DESC LIMIT ?)",
         read,
-        glyph["cluster"],
         4 * LARGEST,
     )
     ratios = Clusters.singly(shapes_of([cut_of(glyph).specimen()]), [""]).remoteness(clusters_of(clusters))[0]
-    near = [
-        row["id"]
-        for row, ratio in zip(clusters, ratios, strict=True)
-        if ratio < ALIKE or row["id"] == glyph["cluster"]
-    ]
+    near = [row["id"] for row, ratio in zip(clusters, ratios, strict=True) if ratio < ALIKE]
     rows = project.rows(
         "SELECT * FROM glyphs WHERE cluster IN (SELECT value FROM json_each(?)) "
         f"AND reading = ? AND reading != '' AND id != ? AND {UNFIXED} ORDER BY distance DESC",
-        json.dumps(near),
+        json.dumps([glyph["cluster"], *near]),
         read,
         id,
     )

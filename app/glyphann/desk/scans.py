@@ -92,9 +92,7 @@ def summaries(project: Project) -> list[PageSummary]:
         FROM pages ORDER BY id
         """
     )
-    return [
-        PageSummary(**dict(row) | {"areas": _areas(row), "segmented": bool(row["segmented"])}) for row in rows
-    ]
+    return [msgspec.convert(dict(row) | {"areas": _areas(row)}, PageSummary, strict=False) for row in rows]
 
 
 def scan(project: Project, id: int) -> bytes:

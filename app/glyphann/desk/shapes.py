@@ -18,7 +18,7 @@ DIRECTIONS = 8
 LENGTH = DIRECTIONS * CELLS * CELLS + 3
 LEAST_EXTENT = 0.4  # x-heights; keeps a dot or a stem from being blown up to fill its frame
 CONTRAST = 0.7  # a power below 1 gives faint edges a say
-GEOMETRY = 0.8  # the weight of size and place, beside an outline of length 1
+GEOMETRY = 1.2  # the weight of size and place beside an outline of length 1: enough to part v from V
 BATCH = 64  # glyphs at once, which stay in the processor's cache
 
 _OFFSETS = (np.arange(SIDE) + 0.5) / SIDE * CELLS - (np.arange(CELLS)[:, None] + 0.5)
@@ -31,7 +31,7 @@ def shapes_of(specimens: Sequence[Specimen]) -> Floats:
     for start in range(0, len(specimens), BATCH):
         batch = specimens[start : start + BATCH]
         shapes[start : start + BATCH, :-3] = _outlines(np.vstack([_framed(each) for each in batch]))
-        shapes[start : start + BATCH, -3:] = [_geometry(each) for each in batch]
+        shapes[start : start + BATCH, -3:] = [GEOMETRY * _geometry(each) for each in batch]
     return shapes
 
 
@@ -83,4 +83,4 @@ def _outlines(frames: Pixels) -> Floats:
 def _geometry(specimen: Specimen) -> Floats:
     height, width = np.array(specimen.ink.shape) / specimen.x_height
     rise = specimen.baseline / specimen.x_height - height / 2
-    return GEOMETRY * np.array([np.log(width + LEAST_EXTENT), np.log(height + LEAST_EXTENT), 0.8 * rise])
+    return np.array([np.log(width + LEAST_EXTENT), np.log(height + LEAST_EXTENT), 0.8 * rise])
