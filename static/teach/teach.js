@@ -16,15 +16,18 @@ const TABS = {
   versions: ["Versions", versionsTab],
   trash: ["Trash", trashTab],
 };
+// A browser would take such a name for a step in the address.
+const NOT_DOTS = { pattern: ".*[^. ].*", title: "A name needs a letter or a digit." };
 const view = $("#view");
 let showing = 0;
 
 async function show() {
   const mine = ++showing;
+  view.ariaBusy = true;
   const content = await build().catch(failure);
   if (mine !== showing) return;
   const focused = document.activeElement.getAttribute("href");
-  fill(view, content);
+  fill(view, content).ariaBusy = false;
   [...view.querySelectorAll("a")].find((a) => a.getAttribute("href") === focused)?.focus();
 }
 
@@ -104,7 +107,7 @@ function create(names) {
   dialog({
     title: "New model",
     body: [
-      field("Name", h("input", { name: "name", required: true, autocomplete: "off" })),
+      field("Name", h("input", { name: "name", required: true, autocomplete: "off", ...NOT_DOTS })),
       field("Start from", h("select", { name: "copy" }, origins)),
     ],
     action: "Create",

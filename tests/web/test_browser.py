@@ -122,6 +122,17 @@ def test_the_options_and_the_explanation_are_on_the_page(server, page):
     expect(page.locator(".ranking")).not_to_contain_text("circle")
 
 
+def test_the_picker_asks_another_model_about_the_same_drawing(server, page):
+    page.goto(server.url)
+    draw(page, "circle")
+    expect(page.locator("#label")).to_have_text("circle")
+    for model, label in (("digits", "0"), ("letters", "O")):
+        page.get_by_label("Model").select_option(model)
+        expect(page.locator("#label")).to_have_text(label)
+    page.reload()
+    expect(page.get_by_label("Model")).to_have_value("letters")
+
+
 def test_the_form_works_without_javascript(server, browser):
     with browser_page(browser, java_script_enabled=False) as page:
         page.goto(server.url)
@@ -196,6 +207,56 @@ def test_samples_are_flagged_moved_cropped_deleted_and_restored(server, page, tm
     listed = server.admin.get("/admin/samples", params={"model": "tidy", "label": label}).json()["samples"]
     shown = [server.admin.get("/admin/samples/picture", params={"model": "tidy"} | s).json() for s in listed]
     assert sorted(picture["height"] for picture in shown) == [pytest.approx(48, abs=2), 96]
+
+
+def test_a_training_is_found_again_after_a_reload_and_can_be_cancelled(server, page):
+    server.add("slow", sketches.class_files(count=2))
+    job = server.admin.post("/admin/retrain?model=slow&effort=100").json()
+    page.goto(server.link(""))
+    page.goto(f"{server.url}/teach#model=slow&tab=train")
+    press(page, "Cancel")
+    expect(page.get_by_text("Cancelled", exact=True)).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Save log")
+    assert download.value.suggested_filename == f"retrain-{job['id']}.log"
+
+
+def test_a_class_takes_photos_and_pastes_and_is_renamed_and_deleted(server, page):
+    server.admin.post("/admin/classes?model=taken&label=a")
+    page.goto(server.link(""))
+    page.goto(f"{server.url}/teach#model=taken&label=a")
+    press(page, "Camera")
+    press(page, "Take photo")
+    expect(page.get_by_text("1 taken.")).to_be_visible()
+    press(page, "Close")
+    expect(page.locator(".tile")).to_have_count(1)
+    hand_over(page, "paste", "body", sketches.png("star"))
+    expect(page.locator(".tile")).to_have_count(2)
+    press(page, "Rename class")
+    answer_dialog(page, "Label", "b")
+    expect(page.get_by_role("heading", name="b", exact=True)).to_be_visible()
+    press(page, "Rename")
+    answer_dialog(page, "Name", "given")
+    expect(page.get_by_label("Model")).to_have_value("given")
+    press(page, "Delete")
+    expect(page.get_by_label("Model")).to_have_value("base")
+    press(page, "Undo")
+    expect(page.get_by_label("Model")).to_have_value("given")
+    assert server.admin.get("/admin/models/given").json()["classes"][0] == {
+        "label": "b",
+        "samples": 2,
+        "inherited": False,
+    }
+
+
+def test_no_page_is_wider_than_a_phone(server, browser):
+    with browser_page(browser, viewport={"width": 360, "height": 700}) as page:
+        page.goto(server.link(""))
+        for path in ("", "docs", "teach#tab=samples", "teach#tab=train", "teach#tab=versions"):
+            page.goto(f"{server.url}/{path}")
+            expect(page.locator(".card").first).to_be_visible()
+            expect(page.locator("#view[aria-busy=true]")).to_have_count(0)
+            assert page.evaluate("document.documentElement.scrollWidth") == 360, path
 
 
 def test_the_whole_story(server, browser, page, tmp_path):

@@ -30,7 +30,7 @@ def routes(tmp_path):
 
 
 def test_only_the_listed_routes_lie_outside_admin(routes):
-    assert {route.path for route in routes if not route.path.startswith("/admin/")} <= PUBLIC
+    assert {route.path for route in routes if not route.path.startswith("/admin/")} == PUBLIC
 
 
 def test_every_admin_route_needs_the_token(server, routes):

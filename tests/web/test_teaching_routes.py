@@ -1,5 +1,6 @@
 import base64
 import io
+from urllib.parse import quote
 
 import pytest
 from PIL import Image
@@ -42,6 +43,7 @@ def test_an_impossible_label_is_refused(server, label):
 def test_an_awkward_model_name_is_refused(server, name):
     response = server.admin.post("/admin/samples", params={"model": name, "label": "a"}, content=b"")
     assert "cannot be a name" in problem(response, 422)
+    assert "cannot be a name" in problem(server.admin.post(f"/admin/models/{quote(name, safe='')}%20"), 422)
 
 
 def test_a_model_name_may_be_cyrillic_but_not_differ_only_by_case(server):
@@ -91,7 +93,7 @@ def test_a_class_added_by_hand_is_learned_and_a_failed_retrain_changes_nothing(s
 
 
 def test_a_correction_of_a_starter_keeps_what_it_knew(server):
-    server.admin.post("/admin/models/numbers?copy=digits")
+    assert server.admin.post("/admin/models/numbers?copy=digits").status_code == 201
     star, ring = sketches.png("star"), sketches.png("circle")
     before = server.recognize(ring, model="numbers")["label"]
     job = server.finish(server.admin.post("/admin/corrections?model=numbers&label=star", content=star))

@@ -67,7 +67,12 @@ def test_retrains_take_turns_and_any_worker_reports_and_cancels_them(server, ask
 
     server.add("turns", sketches.class_files(("circle", "cross")))
     long = next(ask_each("POST", "/admin/retrain?model=turns&effort=100"))
-    eventually(lambda: server.admin.get(f"/admin/jobs/{long.json()['id']}").json()["losses"])
+    eventually(
+        lambda: (
+            server.admin.get(f"/admin/jobs/{long.json()['id']}").json()["stage"]
+            not in ("Waiting", "Starting")
+        )
+    )
     short, same = ask_each("POST", "/admin/retrain?model=turns&effort=0.05")
     assert short.json()["id"] == same.json()["id"]
     assert (state(long), state(short)) == ({"running"}, {"queued"})

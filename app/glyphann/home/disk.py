@@ -1,6 +1,19 @@
-"""Putting the disk's errors into words, for a request and for a job alike."""
+"""Writing many files at once, and putting the disk's errors into words."""
 
 import errno
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from glyphann.files import write_whole
+
+WRITERS = 8  # files that wait for the disk together share one flush
+
+
+def write_all(files: Iterable[tuple[Path, Callable[[], bytes]]]) -> None:
+    """Each path, with what gives its bytes. All are safely on the disk when this returns."""
+    with ThreadPoolExecutor(WRITERS) as pool:
+        list(pool.map(lambda file: write_whole(file[0], file[1]()), files))
 
 
 def is_full(error: OSError) -> bool:

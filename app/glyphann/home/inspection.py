@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter, defaultdict
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -71,7 +71,8 @@ def _look(home: Home, name: str, samples: list[Sample], framing: Framing) -> dic
         if key not in after and time.monotonic() < deadline:
             after[key] = _see(Path(root, sample.file), framing)
     if after.keys() != before.keys():
-        with locks.editing(home, name):
+        # A full disk matters only if the next call must go on from here.
+        with suppress(OSError) if len(after) == len(keys) else nullcontext(), locks.editing(home, name):
             if home.samples_folder(name).is_dir():  # and not renamed or deleted meanwhile
                 write_record(path, after)
     return {sample: after[key] for sample, key in keys.items() if key in after}

@@ -27,7 +27,7 @@ class IllustratedEvaluation(Evaluation):
 
 def retrain(home: Home, progress: Progress, *, model: str, changes: dict[str, Any], fresh: bool) -> Report:
     report = teach(home, model, changes=changes, fresh=fresh, progress=progress)
-    print(f"Version {report.version} learned {sum(report.samples.values())} samples. {report.choice}")
+    print(f"Version {report.version} learned {sum(report.samples.values())} sample(s). {report.choice}")
     for skipped in report.skipped:
         print(f"Skipped {skipped.file}: {skipped.reason}")
     if report.held_out:

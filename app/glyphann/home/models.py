@@ -6,8 +6,8 @@ from pathlib import Path
 
 from glyphann import shipped
 from glyphann.errors import Conflict, NotFound
-from glyphann.files import make_folder, write_whole
-from glyphann.home import history, locks, starters, trash
+from glyphann.files import make_folder
+from glyphann.home import disk, history, locks, starters, trash
 from glyphann.home.layout import NAME, Home, clean_name
 from glyphann.home.moving import move
 from glyphann.home.samples import stray_class_folders, subfolders
@@ -128,5 +128,4 @@ def _check_case(home: Home, name: str) -> None:
 def _copy_samples(source: Path, target: Path) -> None:
     for folder in subfolders(source):
         make_folder(target / folder.name)
-        for entry in entries(folder):
-            write_whole(target / folder.name / entry.name, entry.read())
+        disk.write_all((target / folder.name / entry.name, entry.read) for entry in entries(folder))

@@ -5,7 +5,7 @@ import shutil
 
 from glyphann import shipped
 from glyphann.files import UNFINISHED, sync_folder, write_whole
-from glyphann.home import locks
+from glyphann.home import disk, locks
 from glyphann.home.layout import DEFAULT_MODEL, Home
 from glyphann.network.model import Model
 from glyphann.recognizer.details import details_of
@@ -38,8 +38,8 @@ def lay_out(home: Home) -> None:
         if not folder.exists():
             draft = folder.with_name(UNFINISHED + secrets.token_hex(8))
             try:
-                for sample in shipped.starter_samples():
-                    write_whole(draft / sample.parent.name / sample.name, sample.read_bytes())
+                samples = shipped.starter_samples()
+                disk.write_all((draft / path.parent.name / path.name, path.read_bytes) for path in samples)
                 draft.rename(folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)

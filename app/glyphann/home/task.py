@@ -17,7 +17,7 @@ from glyphann.home.jobs import Job, JobFolder
 from glyphann.home.layout import Home
 from glyphann.progress import Step
 
-NICENESS = 15  # answers come first where they share a core with a job
+NICENESS = 10  # answers come first where they share a core with a job
 SAVE_SECONDS = 0.2  # between writes of the progress
 CURVE_POINTS = 200  # at most, over the whole of a job
 

@@ -2,14 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from glyphann.errors import BadInput, GlyphannError
-from glyphann.files import write_whole
-from glyphann.home import trash
+from glyphann.home import disk, trash
 from glyphann.home.layout import Home
 from glyphann.home.models import open_to_samples
 from glyphann.home.pictures import ending, storable
@@ -23,7 +21,6 @@ from glyphann.training.report import Skipped
 
 NAMES = "names.json"  # beside files that go to a job: the client's name for each
 STORED_AT_ONCE = 50  # pictures under one hold of the lock, so that other edits get their turn
-WRITERS = 8  # files that wait for the disk together share one flush
 
 
 @dataclass(frozen=True)
@@ -118,8 +115,7 @@ def sample_file(folder: Path, picture: bytes, *, correction: bool = False) -> tu
 
 def store(files: Sequence[tuple[Path, bytes]]) -> list[Sample]:
     """They are on the disk when this returns."""
-    with ThreadPoolExecutor(WRITERS) as pool:
-        list(pool.map(lambda file: write_whole(*file), files))
+    disk.write_all((path, partial(bytes, picture)) for path, picture in files)
     return [Sample(f"{path.parent.name}/{path.name}", label_of(path.parent.name)) for path, _ in files]
 
 

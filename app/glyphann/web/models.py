@@ -19,6 +19,8 @@ from glyphann.web.parameters import Label, LabelQuery, ModelPath, ModelQuery, Na
 from glyphann.web.routers import admin_router
 from glyphann.web.service import TheHome, service_of
 
+MODEL = "/models/{model:path}"  # so that a name with a slash is refused as a name, not as a route
+
 router = admin_router("Models and classes")
 
 
@@ -50,7 +52,7 @@ def list_all_models(home: TheHome) -> Names:
     return Names(models.all_names(home))
 
 
-@router.get("/models/{model}")
+@router.get(MODEL)
 async def get_model(request: Request, home: TheHome, model: ModelPath) -> ModelState:
     """A model's classes with their counts, its version in service, and the settings that it remembers."""
     service = service_of(request)
@@ -66,7 +68,7 @@ async def get_model(request: Request, home: TheHome, model: ModelPath) -> ModelS
     return ModelState(model, models.is_starter(model), trained, problem, found, settings)
 
 
-@router.post("/models/{model}", status_code=201)
+@router.post(MODEL, status_code=201)
 def create_model(
     home: TheHome,
     model: ModelPath,
@@ -79,7 +81,7 @@ def create_model(
     return list_all_models(home)
 
 
-@router.patch("/models/{model}")
+@router.patch(MODEL)
 def rename_model(
     home: TheHome,
     model: ModelPath,
@@ -90,7 +92,7 @@ def rename_model(
     return list_all_models(home)
 
 
-@router.delete("/models/{model}")
+@router.delete(MODEL)
 def delete_model(home: TheHome, model: ModelPath) -> Deletion:
     """Move a model to the trash, with its samples and versions. A starter of that name answers again."""
     return models.delete(home, model)
