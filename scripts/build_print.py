@@ -58,7 +58,8 @@ FONTS = {
     "URWBookman-Light.otf*2 URWBookman-LightItalic.otf NimbusRoman-Regular.otf NimbusRoman-BoldItalic.otf "
     "NimbusMonoPS-Regular.otf NimbusSans-Regular.otf NimbusSansNarrow-Regular.otf",
     "fonts-vollkorn": "Vollkorn-Regular.ttf",
-    "texlive-fonts-extra": "IMFeENrm28P.otf*2 IMFeENit28P.otf LibreBodoni-Regular.otf*2 LibreBodoni-Italic.otf "
+    "texlive-fonts-extra": "IMFeENrm28P.otf*2 IMFeENit28P.otf "
+    "LibreBodoni-Regular.otf*2 LibreBodoni-Italic.otf "
     "LibreCaslonText-Regular.otf*3 LibreCaslonText-Italic.otf*2 LibreCaslonText-Bold.otf Cochineal-Roman.otf "
     "Cochineal-Italic.otf BaskervilleF-Regular.otf*2 BaskervilleF-Italic.otf LibreBaskerville-Regular.ttf "
     "LibreBaskerville-Italic.ttf PlayfairDisplay-Regular.otf PlayfairDisplay-Italic.otf Tempora-Regular.otf "

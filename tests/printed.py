@@ -83,7 +83,7 @@ def photographed(page, scale=2 / 3, seed=0):
 
 
 def worn(page, threshold=0.42, seed=0, specks=60):
-    """Black and white, unevenly inked and specked. Letters touch at a low threshold, and break at a high one."""
+    """Black and white, uneven and specked. Letters touch at a low threshold, and break at a high one."""
     rng = np.random.default_rng(seed)
     ink = cv2.GaussianBlur(1 - np.asarray(page.convert("L"), np.float32) / 255, (0, 0), 1)
     for grain, strength in (3, 0.14), (12, 0.08):

@@ -15,7 +15,7 @@ RIVAL = 5.0  # a reading that is dearer than the best by more casts no doubt on 
 CERTAIN = 3.5  # log odds of a space past which the other choice is not tried
 COMPOUND = 2.0  # the cost of a hyphen at the end of a line being the word's own
 
-# A choice of glyph: the piece after its last, its label ("" for a speck), its cost, and a number to know it by.
+# A choice of glyph: the piece after its last, its label ("" for a speck), its cost, and its number.
 Edge = tuple[int, str, float, int]
 # The cost so far, the same without this word's language, the word, and the edges as a list linked backwards.
 _State = tuple[float, float, Spelling, Any]

@@ -6,7 +6,7 @@ from glyphann.arrays import Ints, Mask
 from glyphann.pages.ragged import enclosing
 
 # Lengths are in letter sizes.
-# A gutter's least width, and the rows that it must run for. Spaces line up by chance, most of all in typescript.
+# A gutter's least width, and the rows that it must run for. Spaces line up by chance in fewer.
 GUTTERS = ((2.6, 4), (1.1, 9))
 NARROWEST_COLUMN = 9.0  # of ink in a row; less is a table's column, or the page numbers of a list of contents
 RUNNING = 10  # letters in a stretch that is surely text, if they share a baseline
@@ -14,7 +14,7 @@ ALIGNED = 1.5  # a column's lines start within this of one another
 
 
 def margins(boxes: Ints, starts: Ints, size: float) -> Ints:
-    """For each stretch of letters, -1 if it lies left of all the running text, 1 if right of it, or else 0."""
+    """For each stretch of letters: -1 if it lies left of all the running text, 1 if right, or else 0."""
     spans, counts = enclosing(boxes, starts), np.diff(starts)
     in_step = np.abs(np.diff(boxes[:, 3], append=0)) < 0.12 * size
     running = (counts >= RUNNING) & (np.add.reduceat(in_step, starts[:-1]) > 0.45 * counts)
@@ -57,7 +57,7 @@ def _divide(boxes: Ints, marginal: Mask, size: float) -> list[Ints]:
             sides = beside & (left < end), beside & (left >= end)
             ink = min((right - left)[side & ~marginal].sum() for side in sides)
             if rows >= max(fewest, best + 1) and ink > NARROWEST_COLUMN * size * rows:
-                above = (stretch <= tallest) & ~beside
+                above = stretch < tallest
                 best, parts = (
                     rows,
                     [everything[part] for part in (above, *sides, ~above & ~beside) if part.any()],

@@ -14,7 +14,7 @@ from glyphann.network.layers import Relu
 from glyphann.network.model import Model, Origin, plain
 from glyphann.pages.details import GEOMETRY, Bank, Details, open_model
 from glyphann.pages.drawing import SIDE
-from glyphann.pages.lattice import JUNK, costs_of, run
+from glyphann.pages.lattice import JUNK
 from glyphann.pages.lessons import Lessons, proof_lessons
 from glyphann.pages.specimens import NOT_A_GLYPH, SPECK, Specimen, face_of
 from glyphann.pages.typeset import Compositor
@@ -26,11 +26,13 @@ HIDDEN = 128  # enough for one typeface
 BATCH = 256
 SMOOTHING = 0.002  # slight: the search needs to know how unlikely the other readings are
 FRESH = Schedule(steps=2500, rate=0.006, decay=0.03)
-ONWARD = Schedule(steps=2000, rate=0.002, decay=0.01)  # from a parent's weights
-REHEARSED = 0.3  # the share of each batch that comes from the parent's bank
+ONWARD = Schedule(steps=1400, rate=0.0012, decay=0.01)  # from a parent's weights
+REHEARSED = 0.4  # the share of each batch that comes from the parent's bank
 PRACTICE_LINES = 450
 SCAN_WEAR = 0.5
 EVENNESS = 0.6  # a label is set in proportion to this power of its count, so rare ones get practice
+TEMPERS = (0.5, 0.65, 0.8)  # shares of the way from a parent's weights to the trained ones
+TOLERATED = (0.06, 1.3)  # the rise in cost that this may bring: for all lessons, and for any one class
 MASTERED = 0.03  # the cost below which a lesson has little left to teach
 BANK_LESSONS = 2_000
 
@@ -83,9 +85,9 @@ class Pupil:
     def numbers(self) -> dict[str, int]:
         return {label: number for number, label in enumerate(self.labels)}
 
-    @property
-    def schedule(self) -> Schedule:
-        return ONWARD if self.parent else FRESH
+    def schedule(self, effort: float = 1) -> Schedule:
+        usual = ONWARD if self.parent else FRESH
+        return replace(usual, steps=round(effort * usual.steps))
 
     def study(
         self, lessons: Lessons, schedule: Schedule, rng: np.random.Generator, progress: Progress
@@ -103,7 +105,8 @@ class Pupil:
                 classes = np.concatenate([source.classes[rows] for source, rows in picks])
                 yield inputs * np.float32(1 / 255), targets(classes, len(self.labels), SMOOTHING)
 
-        return fit(self.weights, batches(), schedule, progress)
+        learned = fit(self.weights, batches(), schedule, progress)
+        return _tempered(self.weights, learned, lessons) if self.parent else learned
 
     def model(
         self,
@@ -123,15 +126,25 @@ class Pupil:
         return Model(weights.network(), "pages", self.labels, origin, plain(details))
 
 
+def _tempered(old: Relu, new: Relu, lessons: Lessons) -> Relu:
+    """The weights nearest to the old that still know the lessons. They read what was not taught better."""
+    sample = lessons.taken(np.s_[:: len(lessons) // 10_000 + 1])
+    counts, least = np.bincount(sample.classes).clip(1), sample.costs(new)
+    for share in TEMPERS:
+        blend = Relu(
+            *(a + share * (b - a) for a, b in zip(vars(old).values(), vars(new).values(), strict=True))
+        )
+        lost = sample.costs(blend) - least
+        if lost.mean() < TOLERATED[0] and (np.bincount(sample.classes, lost) / counts).max() < TOLERATED[1]:
+            return blend
+    return new
+
+
 def still_hard(lessons: Lessons, weights: Relu, rng: np.random.Generator) -> Lessons:
     """The lessons that the network has not mastered, and enough of the rest for it to keep those."""
-    costs = np.empty(len(lessons))
-    for start in range(0, len(lessons), 4096):
-        inputs, classes = lessons.inputs[start : start + 4096], lessons.classes[start : start + 4096]
-        logits, _ = run(weights, inputs * np.float32(1 / 255))
-        costs[start : start + 4096] = costs_of(logits)[np.arange(len(inputs)), classes]
+    costs = lessons.costs(weights)
     kept = (costs > MASTERED) | (rng.random(len(lessons)) < np.where(lessons.classes == JUNK, 0.1, 0.3))
-    return Lessons(lessons.inputs[kept], lessons.classes[kept])
+    return lessons.taken(kept)
 
 
 def practise(
@@ -180,6 +193,6 @@ def teach_glyphs(
     lessons = practise(
         [compositor_of(glyphs)], pupil.numbers, rng, lines=PRACTICE_LINES, wear=SCAN_WEAR, progress=setting
     )
-    weights = pupil.study(lessons, pupil.schedule, rng, portion(progress, 0.5, 1))
+    weights = pupil.study(lessons, pupil.schedule(), rng, portion(progress, 0.5, 1))
     origin = Origin(dict(counts), parent=pupil.parent, note="Taught from labelled glyphs.")
     return pupil.model(weights, pupil.vocabulary.with_text(text), lessons, origin)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from glyphann.arrays import Floats, Ints, Pixels
+from glyphann.network.layers import Relu
 from glyphann.pages.blots import find_blots
-from glyphann.pages.drawing import SIDE, Easel
-from glyphann.pages.lattice import JUNK
+from glyphann.pages.drawing import BATCH, SIDE, Easel
+from glyphann.pages.lattice import JUNK, costs_of, run
 from glyphann.pages.layout import TextLine
 from glyphann.pages.pieces import Pieces, candidates, cut_lines
 from glyphann.pages.ragged import ranges, starts_of
@@ -39,6 +40,18 @@ class Lessons:
 
     def __len__(self) -> int:
         return len(self.classes)
+
+    def taken(self, rows: Ints | slice) -> "Lessons":
+        return Lessons(self.inputs[rows], self.classes[rows])
+
+    def costs(self, weights: Relu) -> Floats:
+        """What the network charges for each lesson's own class."""
+        costs = np.empty(len(self))
+        for start in range(0, len(self), BATCH):
+            part = self.taken(np.s_[start : start + BATCH])
+            logits, _ = run(weights, part.inputs * np.float32(1 / 255))
+            costs[start : start + BATCH] = costs_of(logits)[np.arange(len(part)), part.classes]
+        return costs
 
 
 def proof_lessons(proof: Proof, numbers: Mapping[str, int], rng: np.random.Generator) -> Lessons:

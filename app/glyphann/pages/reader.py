@@ -1,5 +1,6 @@
 """Reading pages with a model: clean, find the lines, score the candidates, search."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
@@ -13,6 +14,7 @@ from glyphann.imaging.decode import Source
 from glyphann.network.layers import Relu
 from glyphann.network.model import Model
 from glyphann.pages.clean import check_threshold, clean_page
+from glyphann.pages.confidence import confidences
 from glyphann.pages.details import open_model
 from glyphann.pages.documents import PageSource, list_pages
 from glyphann.pages.language import Language
@@ -26,11 +28,10 @@ from glyphann.pages.search import best_reading
 from glyphann.pages.words import ReadLine, compose
 
 OTHER_HEIGHT = 0.15  # the cost, for each stack, of an x-height that the layout thought less likely
+OTHER_SIZE = 1.5  # for a line, of type that is e times larger or smaller than the body's
 PASSED_OVER = 1.0  # and of calling a stack a speck, which is easy at the wrong size
 BLOTS_AT_ONCE = 6_000
 LEGIBLE = 0.7  # a glyph that costs less is surely text
-KNOWN_WORD = 14.0  # a word that costs the language less vouches for its glyphs,
-VOUCHED = 0.15  # and only this share of the network's doubt about them remains
 
 
 class Reader:
@@ -84,14 +85,13 @@ class Reader:
         spans = scored.spans[reading.candidates]
         labels = [self._labels[number] for number in reading.classes.tolist()]
         boxes, opens = scored.pieces.boxes(spans), reading.opens.tolist()
-        costs = scored.costs[reading.candidates, reading.classes]
-        confidences = reading.shares * np.exp(-costs * np.where(reading.surprises < KNOWN_WORD, VOUCHED, 1))
+        sureness = confidences(reading, scored.costs[reading.candidates, reading.classes], labels)
         legible = scored.costs[reading.candidates, 2:].min(axis=1) < LEGIBLE
         starts = np.searchsorted(scored.pieces.line[spans[:, 0]], np.arange(len(lines) + 1)).tolist()
         for line, a, b in zip(lines, starts, starts[1:], strict=False):
             if b > a:
                 spaced = [False, *opens[a + 1 : b]]
-                yield ReadLine(line, labels[a:b], boxes[a:b], confidences[a:b], spaced), legible[a:b]
+                yield ReadLine(line, labels[a:b], boxes[a:b], sureness[a:b], spaced), legible[a:b]
 
 
 def _groups(lines: list[TextLine]) -> list[list[TextLine]]:
@@ -115,7 +115,9 @@ def settle_heights(layout: Layout, weights: Relu) -> list[TextLine]:
         path = lattice.best
         costs = lattice.least[path] + PASSED_OVER * (lattice.classes[path] == SPECK_CLASS)
         totals += np.bincount(lattice.pieces.line[lattice.spans[path, 0]], costs).tolist()
-    tried = zip(totals, trials, strict=True)
+    body = _body_height(layout.lines) if trials else 0
+    costs = np.array([OTHER_SIZE * abs(math.log(line.x_height / body)) for line in trials]) + totals
+    tried = zip(costs.tolist(), trials, strict=True)
     lines = []
     for line in layout.lines:
         if line.other_heights:
@@ -125,17 +127,21 @@ def settle_heights(layout: Layout, weights: Relu) -> list[TextLine]:
     return lines
 
 
+def _body_height(lines: Sequence[TextLine]) -> float:
+    return median(np.repeat([line.x_height for line in lines], [len(line.blots) for line in lines]))
+
+
 def _text_only(read: list[tuple[ReadLine, Mask]]) -> list[ReadLine]:
     """Without the rows of dirt, and the scraps of drawings, that the layout took for lines."""
     if len(read) < 2:
-        return [line for line, _ in read]
-    body = median(np.repeat([line.line.x_height for line, _ in read], [len(line.labels) for line, _ in read]))
+        return [line for line, legible in read if legible.any() or len(legible) > 2]
+    body = _body_height([line.line for line, _ in read])
 
     def is_text(line: ReadLine, legible: Mask) -> bool:
         letters = np.array([label.isalnum() for label in line.labels])
         sure = int((letters & legible).sum())
         size = line.line.x_height / body
-        if line.line.marginal:
+        if line.line.marginal and not line.line.initial:
             tidy = len(line.line.blots) <= 1.5 * len(letters)
             return tidy and 0.6 < size < 1.6 and letters.mean() >= 0.5 and sure >= 0.8 * letters.sum()
         if letters.sum() >= 8 and 0.55 < size < 1.6 and letters.mean() > 0.6:

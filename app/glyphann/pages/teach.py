@@ -35,6 +35,7 @@ STARTERS = ("print", "print-cyrillic")
 KNOWN_LETTERS = 0.7  # the share of a text's letters that a starter must know to be of use
 MATCHING = 0.45  # the least agreement between a page and its own transcript
 USUAL_GLYPHS = 5_000  # on three pages; more get a longer training
+USUAL_CHARACTERS = 100  # of a font, likewise
 FONT_LINES = 900
 
 
@@ -110,7 +111,7 @@ def teach_pages(
     if not counts:
         raise nothing_usable(Path(folder), left_out[::-1])
     pupil = Pupil.of(parent, list(counts), rng)
-    effort = float(np.clip(np.sqrt(counts.total() / USUAL_GLYPHS), 0.6, 6))
+    effort = float(np.clip(np.sqrt(counts.total() / USUAL_GLYPHS), 0.25, 4))
     weights, lessons = train_on(
         pupil, [pieces[index] for index in kept], matches, effort, rng, portion(progress, 0.45, 1)
     )
@@ -175,11 +176,12 @@ def teach_fonts(
     compositors = [
         Compositor(face, shares) for faces in by_font.values() for face in faces[:1] * 6 + faces[1:]
     ]
-    lines = max(FONT_LINES, 2 * len(compositors))
+    effort = float(np.clip(np.sqrt(len(counts) / USUAL_CHARACTERS), 0.25, 4))
+    lines = max(round(effort * FONT_LINES), 2 * len(compositors))
     lessons = practise(
         compositors, pupil.numbers, rng, lines=lines, wear=1, progress=portion(progress, 0, 0.6)
     )
-    weights = pupil.study(lessons, pupil.schedule, rng, portion(progress, 0.6, 1))
+    weights = pupil.study(lessons, pupil.schedule(effort), rng, portion(progress, 0.6, 1))
     used = [path.name for path, faces in by_font.items() if faces]
     origin = Origin(dict(counts), parent=pupil.parent, note=f"Taught from the fonts {', '.join(used)}.")
     report = TeachingReport(

@@ -46,7 +46,7 @@ class Sheet:
             marks += sum(len(line.blots) for line in layout.lines)
             if marks > limits.TRANSCRIPT_GLYPHS:
                 raise TooLarge(
-                    f"It has over {limits.TRANSCRIPT_GLYPHS:,} glyphs for one transcript. Split it into pages."
+                    f"It has over {limits.TRANSCRIPT_GLYPHS:,} glyphs for one transcript. Split it."
                 )
             if layout.lines:
                 layouts.append(layout)
@@ -129,5 +129,4 @@ def train_on(
         )
     )
     lessons = Lessons.joined(parts)
-    schedule = replace(pupil.schedule, steps=round(effort * pupil.schedule.steps))
-    return pupil.study(lessons, schedule, rng, portion(progress, 0.5, 1)), lessons
+    return pupil.study(lessons, pupil.schedule(effort), rng, portion(progress, 0.5, 1)), lessons

@@ -1,4 +1,4 @@
-"""What a model stores of a language: a word list, and counts of letter 4-grams for the words that it lacks."""
+"""What a model stores of a language: a word list, and letter 4-grams for the words that it lacks."""
 
 import math
 import re

@@ -13,7 +13,7 @@ from glyphann.pages.layout import Layout, TextLine
 from glyphann.pages.ragged import enclosing, median, starts_of
 from glyphann.pages.result import Box, Glyph, Line, Page, Word
 
-DOUBTFUL = 0.7  # a glyph with less confidence is worth a look
+DOUBTFUL = 0.93  # less sure glyphs are one in a hundred on worn pages, and hold most of the mistakes
 # Older printers set a thin space within these, which nobody types.
 CLOSING = re.compile(r"[,;:!?”)\]]+[.,’]*|\.[”’)]+")
 OPENING = re.compile(r"[“‘„(\[]+")
