@@ -106,25 +106,29 @@ def plain_service(peers):
 
 
 def speed(server, options):
-    small = pngs(70)
-    cases = {"70 px PNG": small, "256 px PNG": pngs(256), "12-megapixel JPEG": photos()}
-    print(f"{'Pictures a second':24} {'plain':>8} {'Glyphann':>9}  ratio")
+    small, medium = pngs(70), pngs(256)
+    cases = [
+        (f"{side} px PNG", files, n, 1) for side, files in ((70, small), (256, medium)) for n in (1, 4, 16)
+    ]
+    cases.append(("12-megapixel JPEG", photos(), 2, 3))  # few clients, so that few are cut off at the end
+    print(f"{'Pictures a second':20} clients {'plain':>8} {'Glyphann':>9}  ratio")
 
-    def show(name, theirs, ours):
-        print(f"{name:24} {theirs:8.1f} {ours:9.1f}  {ours / theirs:.2f}")
+    def show(name, clients, theirs, ours):
+        print(f"{name:20} {clients:7} {theirs:8.1f} {ours:9.1f}  {ours / theirs:.2f}")
 
     with plain_service(options.peers) as plain:
-        urls, rates = (f"{plain}/recognize", f"{server.url}/recognize"), {}
+        urls, plain_best = (f"{plain}/recognize", f"{server.url}/recognize"), 0
         for url in urls:
             wrk(url, [multipart(small[:1])], 1)
-        for name, files in cases.items():
-            bodies, seconds = [multipart([file]) for file in files], options.seconds * (1 + ("JPEG" in name))
-            rates[name] = [wrk(url, bodies, seconds)[1] for url in urls]
-            show(name, *rates[name])
-            for url in urls:  # what wrk left unanswered must not slow the next case
-                httpx.post(url, files={"file": files[0]}).raise_for_status()
-    batches = wrk(f"{server.url}/recognize/batch", [multipart(small)], options.seconds)[1]
-    show("batch of 100, 70 px", rates["70 px PNG"][0], len(small) * batches)
+        for name, files, clients, length in cases:
+            bodies, rates = [multipart([file]) for file in files], []
+            for url in urls:
+                rates.append(wrk(url, bodies, options.seconds * length, clients)[1])
+                httpx.post(url, files={"file": files[0]}).raise_for_status()  # waits out what wrk left
+            show(name, clients, *rates)
+            plain_best = max(plain_best, rates[0])
+    batches = wrk(f"{server.url}/recognize/batch", [multipart(small)], options.seconds, 2)[1]
+    show("batch of 100, 70 px", 2, plain_best, len(small) * batches)
 
 
 @contextmanager
@@ -168,7 +172,7 @@ def latency(server, options):
     print(f"{'70 px PNGs, 2 clients, beside':30} a second  p99, ms")
     for name, (work, clients) in loads.items():
         with repeating(work, clients):
-            _, rate, p99 = wrk(f"{server.url}/recognize", bodies, options.seconds, connections=2)
+            _, rate, p99 = wrk(f"{server.url}/recognize", bodies, 2 * options.seconds, connections=2)
         print(f"{name:30} {rate:8.0f} {p99:8.1f}")
 
 
@@ -238,7 +242,7 @@ def main():
     trials = {"speed": speed, "latency": latency, "memory": memory, "samples": samples}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("trial", choices=trials)
-    parser.add_argument("--seconds", type=int, default=3, help="for each run of wrk")
+    parser.add_argument("--seconds", type=int, default=2, help="for each run of wrk")
     parser.add_argument(
         "--peers", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "peers"
     )

@@ -1,9 +1,14 @@
+import asyncio
+
 import numpy as np
 import pytest
 from PIL import Image
 
 import sketches
 from glyphann import Recognizer
+from glyphann.errors import BadInput
+from glyphann.web.gathering import Gathering
+from glyphann.web.questions import Question
 from serving import problem
 
 CIRCLE, SQUARE = sketches.png("circle"), sketches.png("square")
@@ -36,6 +41,27 @@ def test_one_file_gets_one_answer_by_every_way_in(server, picture):
         answer[k] for k in ("label", "confidence", "box")
     ]
     assert f'id="label">{answer["label"]}<' in server.client.post("/", files={"file": picture}).text
+
+
+def test_pictures_that_arrive_together_each_get_their_own_answer():
+    recognizer = Recognizer()
+    pictures = [CIRCLE, b"no picture", sketches.blank(), SQUARE, sketches.png("star")]
+    questions = [Question(), Question(only=("square",)), Question(only=("star",))]
+    cases = [(question, picture) for question in questions for picture in pictures]
+
+    def alone(question, picture):
+        try:
+            return question.ask(recognizer, picture)
+        except BadInput as error:
+            return str(error)
+
+    async def together():
+        gathering = Gathering()
+        asked = [gathering.ask(question, recognizer, picture) for question, picture in cases]
+        return await asyncio.gather(*asked, return_exceptions=True)
+
+    answers = [str(found) if isinstance(found, BadInput) else found for found in asyncio.run(together())]
+    assert answers == [alone(*case) for case in cases]
 
 
 def test_a_blank_picture_gets_no_label_and_a_reason(server):

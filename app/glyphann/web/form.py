@@ -1,7 +1,6 @@
 """The page at /. Its script posts the same form, so one template shows the answer with or without it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +19,6 @@ from glyphann.web.catalogue import summaries
 from glyphann.web.parts import FILE
 from glyphann.web.problems import problem_of
 from glyphann.web.questions import Question, question_of
-from glyphann.web.recognition import promptly
 from glyphann.web.service import service_of
 from glyphann.web.site import render
 
@@ -60,7 +58,7 @@ async def answer_form(request: Request) -> HTMLResponse:
             if not file.data and not file.name:
                 raise BadInput("Choose a picture first.")
             recognizer = await service.loaded(question.model, Recognizer)
-            shown = await promptly(service, partial(_show, question, recognizer), file.data)
+            shown = await service.quick.run(_show, question, recognizer, file.data)
     except GlyphannError as error:
         page = await _page(request, question, problem=str(error))
         page.status_code = problem_of(error).status

@@ -2,10 +2,9 @@
 
 import asyncio
 import struct
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from starlette.requests import ClientDisconnect
@@ -25,7 +24,7 @@ from glyphann.web.problems import EXPECTED, Problem, problem_of, problem_respons
 from glyphann.web.questions import Question, openapi_parameters, question_in
 from glyphann.web.responses import Json
 from glyphann.web.routers import public_router
-from glyphann.web.service import Service, service_of
+from glyphann.web.service import service_of
 
 PATH = "/recognize"
 INLINE_PIXELS = 300_000  # about 2 ms of work; a smaller picture is answered sooner without a thread
@@ -39,7 +38,6 @@ EXAMPLE = Answer(
     model=ModelId("base", "3f9a1c2e"),
 )
 
-T = TypeVar("T")
 router = public_router("Recognition")
 
 
@@ -76,9 +74,12 @@ async def recognize(request: Request) -> Response:
     `reason`, for a picture unlike all that was taught or too close to call. `box` is x, y, width, height.
     """
     service, question = service_of(request), question_in(request.scope["query_string"])
-    ask = partial(question.ask, await service.loaded(question.model, Recognizer))
+    recognizer = await service.loaded(question.model, Recognizer)
     async with parts_in_memory(request) as parts:
-        return Json(await promptly(service, ask, only_file(parts).data))
+        picture = only_file(parts).data
+        if _is_small(picture):
+            return Json(await service.gathering.ask(question, recognizer, picture))
+        return Json(await service.quick.run(question.ask, recognizer, picture))
 
 
 class Shortcut:
@@ -126,17 +127,6 @@ async def recognize_batch(request: Request) -> Response:
             return await service.batches.run(_answer_all, question, recognizer, files_of(parts), stop_if_gone)
         finally:
             gone.cancel()
-
-
-async def promptly(service: Service, work: Callable[[bytes], T], picture: bytes) -> T:
-    """At once for a small picture. A large one goes to a thread, so that it holds up no other request."""
-    if not _is_small(picture):
-        return await service.quick.run(work, picture)
-    # Requests that came together now take each stage together, with warm caches: a tenth more a second.
-    await asyncio.sleep(0)
-    result = work(picture)
-    await asyncio.sleep(0)
-    return result
 
 
 def _is_small(data: bytes) -> bool:

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from glyphann.home.layout import Home
 from glyphann.network.model import Model
+from glyphann.web.gathering import Gathering
 from glyphann.web.lanes import Lane
 from glyphann.web.shelf import Shelf
 
@@ -19,6 +20,7 @@ class Service:
     def __init__(self, home: Home, *, read_only: bool) -> None:
         self.home = home
         self.read_only = read_only
+        self.gathering = Gathering()  # small pictures
         self.quick = Lane("quick")  # one large picture
         self.batches = Lane("batches")
         self.slow = Lane("slow")  # what may take seconds: uploads of samples, exports

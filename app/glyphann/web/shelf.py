@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from glyphann.errors import DamagedModel
 from glyphann.home.layout import Home
 from glyphann.network.model import Model, load_model
+from glyphann.web import memory
 
 T = TypeVar("T")
 Stamp = tuple[int, int, int] | None
@@ -61,6 +62,8 @@ class Shelf(Generic[T]):
                 raise
             logger.warning("%s The version loaded before goes on answering.", error)
             return _Loaded(own, stamp, self._loaded[name].value)
+        finally:
+            memory.give_back()  # parsing takes ten times the room of the model
 
 
 def _stamp(path: str) -> Stamp:
