@@ -59,7 +59,7 @@ def drawings(name: str, data: Path, rng: np.random.Generator) -> Iterator[Drawin
         yield from public(data / "hds-train.zip")
         return
     characters = string.digits if name == "digits" else string.ascii_uppercase
-    for character in characters * (1200 if name == "digits" else 700):
+    for character in characters * (3000 if name == "digits" else 700):
         yield character, 255 - inked(written(character, rng), 64, rng.uniform(1, 8))
     for font in fonts():
         yield from ((c, 255 - font.draw(c, margin=6)[0]) for c in characters * 3 if font.has(c))

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from glyphann.errors import GlyphannError
 
 if TYPE_CHECKING:
-    from glyphann.api import Reader, Recognizer, evaluate, train
+    from glyphann.api import Reader, Recognizer, evaluate, evaluate_pages, train, train_pages
 
-__all__ = ["GlyphannError", "Reader", "Recognizer", "evaluate", "train"]
+__all__ = ["GlyphannError", "Reader", "Recognizer", "evaluate", "evaluate_pages", "train", "train_pages"]
 
 
 def __getattr__(name: str) -> object:

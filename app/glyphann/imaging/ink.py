@@ -11,7 +11,8 @@ from glyphann.arrays import Ints, Pixels
 
 FAINTEST = 6  # grey levels; less than this is rounding or compression, not ink
 FLAT = 0.12  # a ground is flat while it strays by less than this share of the ink's contrast
-EDGE = 0.2  # ink rises by this share of its contrast across three pixels
+EDGE = 0.26  # ink rises by this share of its contrast across three pixels ...
+COARSE = 28  # ... of a copy this small, on which even an enlarged icon is sharp
 SEAM = 4  # pixels over which compression blurs a bar into the picture
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -99,11 +100,11 @@ def _away_from(pixels: Pixels, ground: list[int]) -> Pixels:
 
 def _edge(grey: Pixels, light: Pixels) -> float:
     """The rise along most of the border between two tones. Uneven light splits too, but with no edge."""
-    step = max(grey.shape) // 64 + 1
+    step = max(grey.shape) // COARSE + 1
     slope, border = (
         cv2.morphologyEx(plane[::step, ::step], cv2.MORPH_GRADIENT, NEIGHBOURS) for plane in (grey, light)
     )
-    return quantile(slope, 0.2, border)
+    return quantile(slope, 0.25, border)
 
 
 def _inkiness(tone: Pixels) -> float:

@@ -1,11 +1,12 @@
 """Finding the one mark in a picture."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from glyphann.arrays import Mask, Pixels
+from glyphann.arrays import Floats, Mask, Pixels
 from glyphann.imaging.ink import FAINTEST, NEIGHBOURS, Ink, between_bars, of_two_tones, on_bare_rim
 from glyphann.imaging.paper import ink_on_paper
 from glyphann.imaging.parts import Parts, find_parts, main_mark
@@ -21,6 +22,7 @@ FAINT = 70  # grey levels; so is a larger one that is fainter than this in propo
 OUTSKIRTS = 0.15  # of a photo, on each side: what comes in from the rim and stays there is no mark
 SHARP = 0.3  # ink rises by this share of its strength across three pixels; the corner of a shadow does not
 SHEET = 0.15  # a blot that covers this share of the picture may be a sheet of paper
+SOLID = 0.5  # a sheet fills this share of its box, however it is turned
 PEN = 5  # a sheet or a table is at least this many times thicker than the strokes on the paper
 
 
@@ -29,10 +31,15 @@ class Mark:
     ink: Pixels  # within the box; 0 is ground, and 255 the mark's full contrast
     box: Box
 
+    @cached_property
+    def depths(self) -> Floats:
+        """How far inside the ink each pixel lies."""
+        solid = cv2.copyMakeBorder((self.ink > 96).view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+        return cv2.distanceTransform(solid, cv2.DIST_L2, 3)[1:-1, 1:-1]
+
     def thickness(self) -> float:
         """Half the width of the thickest part, in pixels."""
-        solid = cv2.copyMakeBorder((self.ink > 96).view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-        return float(cv2.distanceTransform(solid, cv2.DIST_L2, 3).max())
+        return float(self.depths.max())
 
     def sides_reached(self, rows: int, columns: int) -> tuple[int, int]:
         """How many of the picture's left and right sides it reaches, and how many of its top and bottom."""
@@ -58,7 +65,8 @@ def find_mark(pixels: Pixels) -> Mark | None:
 
     ink = ink_on_paper(pixels)
     drawn = _isolate(ink, photo=scene)
-    if flat is None or ink.ruling:
+    # Thick, blurred strokes can pass for ruling, and then only scraps of them are left.
+    if flat is None or (ink.ruling and (drawn is None or drawn.thickness() > flat.thickness() / 2)):
         return drawn
     sides = flat.sides_reached(rows, columns)
     if drawn and drawn.sides_reached(rows, columns) == (0, 0):
@@ -102,7 +110,14 @@ def _is_written_on(surface: Mark, writing: Mark, ink: Ink) -> bool:
     x, y, width, height = writing.box
     clear = ink.amount[y : y + height, x : x + width].max() > max(3 * ink.noise, 40)
     smaller = width * height < 0.8 * surface.ink.size
-    return bool(clear and smaller and surface.thickness() > PEN * writing.thickness())
+    # A blurred stroke leaves scraps along its middle. Only a solid sheet has writing within it.
+    left, top = x - surface.box[0], y - surface.box[1]
+    under = cv2.warpAffine(surface.depths, np.array([[1.0, 0, -left], [0, 1, -top]]), (width, height))
+    within = cv2.mean(under, writing.ink)[0] > writing.thickness()
+    solid = np.count_nonzero(surface.ink > 128) > SOLID * surface.ink.size
+    return bool(
+        clear and smaller and (solid or not within) and surface.thickness() > PEN * writing.thickness()
+    )
 
 
 def _is_empty_sheet(blot: Mark, area: int) -> bool:

@@ -5,6 +5,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,8 @@ from glyphann.labels import clean_label, label_of
 
 LITTER = {"__macosx", "__pycache__", "@eadir", "thumbs.db", "desktop.ini", "icon\r"}
 PICTURE_ENDINGS = tuple(".png .jpg .jpeg .jfif .gif .bmp .webp .tif .tiff .heic .heif .avif".split())  # noqa: SIM905
+ENTRY_COUNT, DIRECTORY_SIZE = 4, 5  # places in a zip's last record
+LISTING_BYTES = 60 * limits.MB  # 300 for each entry allowed
 UTF8_NAME = 0x800  # the zip flag that says so
 
 
@@ -43,13 +46,19 @@ def entries(path: Path) -> list[Entry]:
 
 def zip_entries(source: Path | bytes | BinaryIO) -> list[Entry]:
     """The files of a zip in its own order. Nothing is unpacked until it is read."""
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
     try:
-        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+        # The zip's last record, which no public call reads alone, tells before the listing fills the memory.
+        with file.open("rb") if isinstance(file, Path) else nullcontext(file) as opened:
+            end = zipfile._EndRecData(opened)  # type: ignore[attr-defined]
+        if end and (end[ENTRY_COUNT] > limits.ZIP_ENTRIES or end[DIRECTORY_SIZE] > LISTING_BYTES):
+            raise _too_many_entries()
+        archive = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise BadInput(f"The zip is damaged or cut short ({error}). Make it again.") from None
     members = archive.infolist()
     if len(members) > limits.ZIP_ENTRIES:
-        raise TooLarge(f"The zip has over {limits.ZIP_ENTRIES:,} entries. Split it.")
+        raise _too_many_entries()
     if sum(member.file_size for member in members) > limits.ZIP_UNPACKED_BYTES:
         raise TooLarge(f"The zip unpacks to over {limits.ZIP_UNPACKED_BYTES // limits.MB} MB. Split it.")
     named = ((_member_name(member), member) for member in members)
@@ -58,6 +67,10 @@ def zip_entries(source: Path | bytes | BinaryIO) -> list[Entry]:
         for name, member in named
         if name and not name.endswith("/") and not any(map(is_litter, name.split("/")))
     ]
+
+
+def _too_many_entries() -> TooLarge:
+    return TooLarge(f"The zip has over {limits.ZIP_ENTRIES:,} entries. Split it.")
 
 
 def is_litter(name: str) -> bool:
