@@ -79,11 +79,11 @@ class Blots:
 
 def find_blots(ink: Pixels) -> Blots:
     """The connected parts of a picture that is 255 for ink and 0 for paper."""
-    left, top, width, height = cv2.boundingRect(ink)
-    if not width:
+    # Margins and leading are most of a page, and one blank row parts blots as well as many.
+    rows, packed = _packed(ink)
+    if not len(rows):
         return Blots.of_runs(*np.zeros((4, 0), np.intp))
-    columns = cv2.transpose(ink[top : top + height, left : left + width])
-    columns = cv2.copyMakeBorder(columns, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    across, columns = _packed(cv2.transpose(packed))
     count, labels = cv2.connectedComponents(columns, connectivity=8)
     if count > limits.PAGE_MARKS:
         raise TooLarge(
@@ -93,5 +93,15 @@ def find_blots(ink: Pixels) -> Blots:
     flat = columns.ravel()
     edges = np.flatnonzero(flat[1:] != flat[:-1])
     first, last = edges[::2], edges[1::2]
-    x, y = np.divmod(first, height + 2)
-    return Blots.of_runs(x + left, y + top, y + top + last - first, labels.ravel()[last])
+    x, y = np.divmod(first, len(packed))
+    top = rows[y]
+    return Blots.of_runs(across[x - 1], top, top + last - first, labels.ravel()[last])
+
+
+def _packed(ink: Pixels) -> tuple[Ints, Pixels]:
+    """The numbers of the rows that have ink or follow one that has; and those rows, between two blank ones."""
+    inked = ink.max(axis=1) > 0
+    rows = np.flatnonzero(inked | np.append(False, inked[:-1]))
+    packed = np.zeros((len(rows) + 2, ink.shape[1]), np.uint8)
+    ink.take(rows, axis=0, out=packed[1:-1], mode="clip")
+    return rows, packed

@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from natsort import natsorted, ns
 
 from glyphann import limits
 from glyphann.arrays import Pixels
 from glyphann.errors import GlyphannError, NotFound, TooLarge, UnreadablePicture
 from glyphann.imaging.decode import Source, decode, open_image, read_picture
-from glyphann.imaging.sources import PICTURE_ENDINGS, entries, is_zip, zip_entries
+from glyphann.imaging.sources import PICTURE_ENDINGS, Entry, entries, is_zip, zip_entries
 
 PAGE_ENDINGS = (*PICTURE_ENDINGS, ".pdf")
 PDF_DPI = 300  # for a page that is not one scan
@@ -72,11 +71,8 @@ def list_pages(source: Source, name: str = "") -> Iterator[PageSource]:
     """The pages in natural order. A file that cannot be opened is one page, which says why when loaded."""
     if isinstance(source, bytes):
         if is_zip(source):
-            for entry in natsorted(
-                zip_entries(source), lambda entry: entry.name, alg=ns.PATH | ns.IGNORECASE
-            ):
-                if entry.name.lower().endswith(PAGE_ENDINGS):
-                    yield from file_pages(entry.read, entry.name)
+            for entry in _in_order(zip_entries(source)):
+                yield from file_pages(entry.read, entry.name)
         else:
             yield from file_pages(source, name or "page")
     elif isinstance(source, str | os.PathLike):
@@ -91,11 +87,18 @@ def page_files(path: Path) -> list[tuple[str, Path | Callable[[], bytes]]]:
     found = entries(path)
     if path.is_file() and [entry.name for entry in found] == [path.name]:
         return [(os.fsencode(path.name).decode(errors="replace"), path)]
-    found = [entry for entry in found if entry.name.lower().endswith(PAGE_ENDINGS)]
+    found = _in_order(found)
     if not found:
         raise NotFound(f"There are no page images or PDFs in {path}.")
-    found = natsorted(found, lambda entry: entry.name, alg=ns.PATH | ns.IGNORECASE)
     return [(each.name, path / each.name if (path / each.name).is_file() else each.read) for each in found]
+
+
+def _in_order(found: list[Entry]) -> list[Entry]:
+    """The images and PDFs, with page 2 before page 10."""
+    from natsort import natsorted, ns  # slow to import, and single files need no order
+
+    pages = [entry for entry in found if entry.name.lower().endswith(PAGE_ENDINGS)]
+    return natsorted(pages, lambda entry: entry.name, alg=ns.PATH | ns.IGNORECASE)
 
 
 def file_pages(content: Path | bytes | Callable[[], bytes], name: str) -> Iterator[PageSource]:

@@ -37,7 +37,8 @@ class Easel:
         ink = pieces.ink
         self._left = ink.boxes[:, 0].astype(np.float32)
         self._widths = (ink.boxes[:, 2] - ink.boxes[:, 0]).astype(np.float32)
-        self._columns = starts_of(ink.boxes[:, 2] - ink.boxes[:, 0])
+        counts = ink.boxes[:, 2] - ink.boxes[:, 0] + 1  # with a blank column after each
+        self._columns = starts_of(counts)
         scale = (LEVELS - 1) / (ROW_EDGES[0] - ROW_EDGES[-1]) / pieces.x_height
         ceiling = pieces.baseline - ROW_EDGES[0] * pieces.x_height
         scale, shift = scale[ink.owners], (0.5 - ceiling * scale)[ink.owners]
@@ -49,9 +50,11 @@ class Easel:
         sums = np.zeros((len(bottom) + 1, SIDE), np.int32)
         np.cumsum(bottom, axis=0, out=sums[1:])
         column_of = ink.x + (self._columns[:-1] - ink.boxes[:, 0])[ink.owners]
-        sums = sums.take(starts_of(np.bincount(column_of, minlength=self._columns[-1] + 1)), axis=0)
-        self._sums = sums[:-1]
-        self._slopes = (sums[1:] - sums[:-1]).astype(np.float32)
+        runs = starts_of(np.bincount(column_of, minlength=self._columns[-1]))
+        # Counted from each piece's own start, the sums are small enough for a float32.
+        own = sums.take(runs[:-1], axis=0)
+        own -= sums.take(np.repeat(ink.starts[:-1], counts), axis=0)
+        self._sums = own.astype(np.float32)
 
     def draw(self, spans: Ints) -> Floats:
         """One row of 256 numbers from 0 (paper) to 1 (ink) for each span."""
@@ -95,9 +98,9 @@ class Easel:
         along = np.minimum(np.maximum(edges - self._left[piece, None], 0), self._widths[piece, None])
         whole = np.floor(along)
         at = whole.astype(np.intp) + self._columns[piece, None]
-        sums = self._sums.take(at, axis=0)
-        sums -= sums[:, :1].copy()
-        ink: Floats = self._slopes.take(at, axis=0)
+        before = self._sums.take(at, axis=0)
+        ink: Floats = self._sums.take(at + 1, axis=0, mode="clip")
+        ink -= before
         ink *= (along - whole)[:, :, None]
-        ink += sums.astype(np.float32)
+        ink += before
         return ink

@@ -13,7 +13,7 @@ from glyphann.pages.ragged import sums_over
 
 JUNK, SPECK_CLASS = 0, 1  # the classes of NOT_A_GLYPH and SPECK, in every model
 # Costs are negative natural logarithms of probabilities.
-WHOLE = 3.5  # a stack is not cut if being no glyph costs more than this,
+WHOLE = 3.0  # a stack is not cut if being no glyph costs more than this,
 UNSURE = 0.7  # and being some glyph costs less than this
 HOPELESS = 9.0  # a cut or a join that is no glyph by this much is forgotten
 SPECK_SIZE = 20.0  # the cost of passing over ink, for each square x-height: a comma has a tenth

@@ -40,7 +40,7 @@ def adapted(lattice: Lattice) -> Lattice:
         members = (lattice.classes[sure] == classes[:, None]).astype(np.float32)
         means = members @ hidden[sure] / members.sum(axis=1, keepdims=True)
         distances = (
-            np.einsum("ij,ij->i", hidden, hidden)[:, None] - 2 * hidden @ means.T + (means**2).sum(axis=1)
+            np.einsum("ij,ij->i", hidden, hidden)[:, None] - hidden @ (2 * means.T) + (means**2).sum(axis=1)
         )
         usual = median(distances[sure].min(axis=1)) + LEAST_SPREAD * means.var(axis=0).sum() + 1e-3
         costs[:, classes] -= LIKENESS * np.exp(-np.minimum(distances.clip(0) / (SPREAD * usual), 20))

@@ -11,7 +11,7 @@ import numpy as np
 
 from glyphann.arrays import Floats, Ints, Mask
 from glyphann.pages.beam import CERTAIN, LANGUAGE_WEIGHT, Beam, Edge
-from glyphann.pages.language import UNBEGUN, Language
+from glyphann.pages.language import UNBEGUN, Language, Spelling
 from glyphann.pages.lattice import SPECK_CLASS, Lattice
 from glyphann.pages.spacing import space_odds
 
@@ -60,7 +60,7 @@ def best_reading(lattice: Lattice, labels: Sequence[str], language: Language) ->
     beam = Beam(_edges(lattice, candidates, classes, labels, tokens.odds), tokens.odds.tolist(), language)
     bounds, end_lines = tokens.bounds.tolist(), tokens.end_lines.tolist()
     found: list[tuple[float, ...]] = []
-    carried = {}
+    carried: dict[int, Spelling] = {}
     for at in np.flatnonzero(doubtful).tolist():
         before = carried.get(at, UNBEGUN)
         choices, surprise, carried[at + 1] = beam.read(

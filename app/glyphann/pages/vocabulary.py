@@ -47,7 +47,7 @@ class Vocabulary:
 
     def shares(self) -> Floats:
         """The probability of each word."""
-        return np.exp(self.costs / -STEPS_PER_NAT)
+        return np.asarray(np.exp(self.costs / -STEPS_PER_NAT))
 
     def gram_counts(self) -> dict[str, int]:
         return dict(zip(self.grams.split(","), self.counts.tolist(), strict=False))

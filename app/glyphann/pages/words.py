@@ -17,6 +17,7 @@ DOUBTFUL = 0.93  # less sure glyphs are one in a hundred on worn pages, and hold
 # Older printers set a thin space within these, which nobody types.
 CLOSING = re.compile(r"[,;:!?”)\]]+[.,’]*|\.[”’)]+")
 OPENING = re.compile(r"[“‘„(\[]+")
+DOUBLED = {"‘": "“", "’": "”", "'": '"'}
 # Lengths are in x-heights.
 INDENT = 1.2
 SHORT_LINE = 6.0  # a line that ends so far before its neighbours ends a paragraph
@@ -36,7 +37,7 @@ class ReadLine:
 
 def compose(layout: Layout, read: Sequence[ReadLine], file: str, number: int) -> Page:
     page = layout.page
-    read = _whole_lines(read)
+    read = [_with_double_quotes(line) for line in _whole_lines(read)]
     lines = []
     if read:
         boxes = page.to_original(np.concatenate([line.boxes for line in read]))
@@ -108,6 +109,18 @@ def _whole_lines(read: Sequence[ReadLine]) -> list[ReadLine]:
     return lines
 
 
+def _with_double_quotes(line: ReadLine) -> ReadLine:
+    """Printers made a double quote of two single ones, often too far apart to look like one glyph."""
+    labels, boxes, kept = list(line.labels), line.boxes.copy(), [0]
+    for at in range(1, len(labels)):
+        if labels[at] in DOUBLED and labels[at] == labels[kept[-1]] and not line.spaced[at]:
+            labels[kept[-1]], boxes[kept[-1], 2] = DOUBLED[labels[at]], boxes[at, 2]
+        else:
+            kept.append(at)
+    spaced = [line.spaced[at] for at in kept]
+    return ReadLine(line.line, [labels[at] for at in kept], boxes[kept], line.confidences[kept], spaced)
+
+
 def _word_starts(line: ReadLine) -> list[int]:
     starts = [at for at, spaced in enumerate(line.spaced) if spaced or not at]
     texts = ["".join(line.labels[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
@@ -135,6 +148,7 @@ def _paragraphs(read: Sequence[ReadLine]) -> list[int]:
     first_word = np.array([r.boxes[[*r.spaced[1:], True].index(True), 2] - r.boxes[0, 0] for r in read])
     widest = np.array([right[block == number].max() for number in block])
     short = (widest - right)[:-1] > first_word[1:] + SHORT_LINE * unit[1:]
+    short &= [not line.labels[0].islower() for line in read[1:]]
     apart = (leading > PARAGRAPH_LEADING * median(leading)) | (np.diff(block) != 0)
     resized = np.abs(np.diff(np.log(unit))) > 0.2
     return list(starts_of(indented | short | apart | resized).tolist())
