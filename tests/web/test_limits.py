@@ -19,6 +19,7 @@ LOWERED = {
     "ZIP_ENTRIES": 10,
     "ZIP_UNPACKED_BYTES": limits.MB,
     "CLASSES": 3,
+    "QUEUED_JOBS": 0,
 }
 
 
@@ -88,6 +89,12 @@ def test_files_and_classes_have_limits(cramped):
     assert "5 parts" in problem(many, 413)
     cramped.add("many", {f"{label}/1.png": CIRCLE for label in "abc"})
     assert "3 classes" in problem(cramped.admin.post("/admin/classes?model=many&label=d"), 413)
+
+
+def test_a_full_queue_of_jobs_says_when_to_try_again(cramped):
+    response = cramped.admin.post("/admin/retrain")
+    assert "cancel some" in problem(response, 429)
+    assert int(response.headers["Retry-After"]) > 0
 
 
 def test_large_uploads_past_the_memory_get_a_503_and_small_ones_an_answer(cramped):

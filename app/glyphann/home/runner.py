@@ -25,6 +25,10 @@ POLL_SECONDS = 0.1
 GRACE_SECONDS = 3  # for a cancelled job to stop at its next step, before it is killed
 
 
+class QueueFull(Busy):
+    """Unlike other load, the user made this, and can cancel it."""
+
+
 def submit(
     home: Home,
     task: str,
@@ -48,7 +52,9 @@ def submit(
         if last and same and not files and not JobFolder(home, last.id).cancelled:
             return last
         if len(earlier) >= limits.QUEUED_JOBS:
-            raise Busy(f"{limits.QUEUED_JOBS} jobs are waiting already. Try again later, or cancel some.")
+            raise QueueFull(
+                f"{limits.QUEUED_JOBS} jobs are waiting already. Try again later, or cancel some."
+            )
         presence = locks.hold(folder.presence)
         try:
             folder.save(job)

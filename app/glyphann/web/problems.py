@@ -11,11 +11,18 @@ from starlette.responses import Response
 
 from glyphann import errors
 from glyphann.home import disk
+from glyphann.home.runner import QueueFull
 from glyphann.web.responses import Json
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
-STATUSES = {errors.NotFound: 404, errors.Conflict: 409, errors.TooLarge: 413, errors.Busy: 503}
+STATUSES = {
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooLarge: 413,
+    QueueFull: 429,
+    errors.Busy: 503,
+}
 # What a request can cause without a fault in Glyphann.
 EXPECTED = (errors.GlyphannError, HTTPException, RequestValidationError, ClientDisconnect, OSError)
 
@@ -38,7 +45,7 @@ def problem_of(error: Exception) -> Problem:
 def problem_response(error: Exception) -> Response:
     problem = problem_of(error)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
-    if problem.status == 503:
+    if isinstance(error, errors.Busy):
         headers["Retry-After"] = str(RETRY_SECONDS)
     return Json(problem, problem.status, headers, MEDIA_TYPE)
 
