@@ -11,7 +11,10 @@ def main() -> None:
     gc.set_threshold(50_000)  # importing makes many objects, and no garbage
     from glyphann.cli.app import run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # nor is there any to collect on the way out
 
 
 if __name__ == "__main__":

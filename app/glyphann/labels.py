@@ -10,8 +10,10 @@ from glyphann.errors import BadInput
 
 # What some system forbids in a name, or drops from its ends. A leading dot would hide the folder.
 UNSAFE = re.compile(r'[<>:"/\\|?*%]|^[. ]|[. ]$')
-# Windows devices, and the folders that systems leave behind and that readers of samples skip.
-RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|__macosx|__pycache__|@eadir", re.IGNORECASE)
+# What systems leave behind, and readers of samples skip.
+LITTER = ("__macosx", "__pycache__", "@eadir", "thumbs.db", "desktop.ini", "icon\r")
+# Those, and the devices of Windows.
+RESERVED = re.compile("|".join([r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", *map(re.escape, LITTER)]), re.I)
 FOLDER_NAME_BYTES = 255
 
 

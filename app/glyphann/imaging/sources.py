@@ -14,9 +14,8 @@ from typing import BinaryIO
 from glyphann import limits
 from glyphann.errors import BadInput, NotFound, TooLarge, UnreadablePicture
 from glyphann.imaging.decode import check_bytes, read_file
-from glyphann.labels import clean_label, label_of
+from glyphann.labels import LITTER, clean_label, label_of
 
-LITTER = {"__macosx", "__pycache__", "@eadir", "thumbs.db", "desktop.ini", "icon\r"}
 PICTURE_ENDINGS = tuple(".png .jpg .jpeg .jfif .gif .bmp .webp .tif .tiff .heic .heif .avif".split())  # noqa: SIM905
 ENTRY_COUNT, DIRECTORY_SIZE = 4, 5  # places in a zip's last record
 LISTING_BYTES = 60 * limits.MB  # 300 for each entry allowed

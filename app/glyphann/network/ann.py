@@ -110,7 +110,7 @@ def _numbers(fields: dict[bytes, bytes], key: bytes, columns: int) -> Floats:
     if not value or (columns > 1 and not value.endswith(b")")):
         raise DamagedModel(f"it is cut short in its {name}")
     try:
-        numbers = np.array(value.translate(None, b"(,)").split(), np.float64).reshape(-1, columns)
+        numbers = np.fromstring(value.translate(None, b"(,)"), sep=" ").reshape(-1, columns)
     except ValueError:
         raise DamagedModel(f"its {name} are not numbers") from None
     if not numbers.size or not (np.abs(numbers) < LARGEST_NUMBER).all():

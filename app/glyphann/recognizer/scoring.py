@@ -15,6 +15,7 @@ from glyphann.recognizer.templates import Templates
 CLEAR_LEAD = 4.0  # a first look that leads by this much needs no second
 STRONGEST = 8.0  # a stronger output is no better sign; far from all samples, a network can give any
 STRANGENESS = 40.0  # its weight against the strongest output; the two then vary equally within a class
+FEW = 32  # more pictures than this are bulk work, for which NumPy is far quicker than libfann
 RUN = 256  # masters scored at once
 
 
@@ -30,7 +31,7 @@ class Scorer:
     def __init__(
         self, network: Network, details: Details, run_one: Callable[[Floats], Floats] | None = None
     ) -> None:
-        """`run_one` takes the first look at a single picture. Anything more goes through NumPy at once."""
+        """`run_one` takes the first look at each of a few pictures. All else goes through NumPy at once."""
         self.templates = Templates(details.prototypes, details.framing, details.rotation)
         self._network, self._run_one, self._framing = network.precise(), run_one, details.framing
         # A network that was not trained on distorted pictures is asked only about the picture itself.
@@ -39,9 +40,8 @@ class Scorer:
     def score(self, masters: Pixels) -> Scores:
         """For up to RUN masters."""
         first = inputs(reduced(masters), self._framing)
-        outputs = (
-            self._run_one(first[0])[None] if self._run_one and len(first) == 1 else self._network.run(first)
-        )
+        one_by_one = self._run_one if len(first) <= FEW else None
+        outputs = np.array([one_by_one(row) for row in first]) if one_by_one else self._network.run(first)
         averaged, ranked = outputs, np.sort(outputs)
         strongest = ranked[:, -1]
         if self._views and len(unclear := (strongest - ranked[:, -2] < CLEAR_LEAD).nonzero()[0]):
