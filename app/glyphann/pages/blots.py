@@ -99,7 +99,7 @@ def find_blots(ink: Pixels) -> Blots:
 
 
 def _packed(ink: Pixels) -> tuple[Ints, Pixels]:
-    """The numbers of the rows that have ink or follow one that has; and those rows, between two blank ones."""
+    """Which rows have ink or follow one that has; and those rows, between two blank ones."""
     inked = ink.max(axis=1) > 0
     rows = np.flatnonzero(inked | np.append(False, inked[:-1]))
     packed = np.zeros((len(rows) + 2, ink.shape[1]), np.uint8)

@@ -9,6 +9,8 @@ from glyphann.pages.ragged import enclosing
 # A gutter's least width, and the rows that it must run for. Spaces line up by chance in fewer.
 GUTTERS = ((2.6, 4), (1.1, 9))
 NARROWEST_COLUMN = 9.0  # of ink in a row; less is a table's column, or the page numbers of a list of contents
+TRIED = 30  # left edges, in search of a gutter
+MOST_BLOCKS = 100  # more than a newspaper has; noise would be divided for ever
 RUNNING = 10  # letters in a stretch that is surely text, if they share a baseline
 ALIGNED = 1.5  # a column's lines start within this of one another
 
@@ -31,7 +33,7 @@ def blocks(boxes: Ints, marginal: Mask, size: float) -> list[Ints]:
     while waiting:
         members = waiting.pop()
         parts = _divide(boxes[members], marginal[members], size)
-        if len(parts) == 1:
+        if len(parts) == 1 or len(found) + len(waiting) > MOST_BLOCKS:
             found.append(members)
         else:
             waiting += [members[part] for part in reversed(parts)]
@@ -46,9 +48,10 @@ def _divide(boxes: Ints, marginal: Mask, size: float) -> list[Ints]:
     # A gutter ends where a column starts, so at a left edge that several boxes share.
     edges = np.sort(left[~marginal & (left > left.min() + NARROWEST_COLUMN * size)])
     shared = np.searchsorted(edges, edges + ALIGNED * size) - np.arange(len(edges))
+    distinct = np.flatnonzero(np.diff(edges // (size / 2), prepend=-1))
+    likeliest = distinct[np.argsort(-shared[distinct], kind="stable")[:TRIED]]
     for width, fewest in GUTTERS:
-        ends = edges[shared >= fewest]
-        for end in ends[np.diff(ends // (size / 2), prepend=-1) > 0].tolist():
+        for end in edges[likeliest[shared[likeliest] >= fewest]].tolist():
             crossing = (left < end) & (right > end - width * size)
             stretch = np.searchsorted(np.sort((top + bottom)[crossing]), top + bottom)
             starting = np.bincount(stretch, ~crossing & (left >= end) & (left < end + ALIGNED * size))
