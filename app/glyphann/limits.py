@@ -37,6 +37,7 @@ DOCUMENT_PAGES = 5_000  # pages of a PDF or frames of a TIFF
 REQUEST_PAGES = 100  # pages read by one request
 PAGE_PIXELS = 100_000_000  # A3 at 600 dpi is 70 million
 PAGE_MARKS = 200_000  # separate blots of ink on a page
+PAGE_STRETCHES = 20_000  # separate stretches of letters on a page; a newspaper has 4,000
 TRANSCRIPT_CHARACTERS = 100_000  # for one page
 TRANSCRIPT_GLYPHS = 50_000  # in a file that is taught with one transcript: 25 pages of a book
 TEACHING_CHARACTERS = 300_000  # in all the transcripts of one training: 150 pages

@@ -7,7 +7,9 @@ from itertools import groupby
 import cv2
 import numpy as np
 
+from glyphann import limits
 from glyphann.arrays import Floats, Ints, Mask
+from glyphann.errors import TooLarge
 from glyphann.pages.baselines import baselines, x_heights
 from glyphann.pages.blots import SMALLEST_LETTER, Blots
 from glyphann.pages.clean import CleanPage
@@ -76,6 +78,11 @@ def find_lines(page: CleanPage, *, read: Sequence[Area] = (), skip: Sequence[Are
         return Layout(page, blots, ())
     members, starts = _grouped(blots.boxes, chains)
     spans = enclosing(blots.boxes[members], starts)
+    if len(spans) > limits.PAGE_STRETCHES:
+        raise TooLarge(
+            f"The page has over {limits.PAGE_STRETCHES:,} scraps that form no lines, so it is noise or a "
+            "picture. Crop it to the text, or lower the threshold."
+        )
     areas = [within(page.to_original(spans), corners[None]) for corners in _corners(read)]
     area = np.argmax(areas, axis=0) if read else np.zeros(len(spans), np.intp)
     sides = margins(blots.boxes[members], starts, size)
