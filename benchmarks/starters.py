@@ -1,8 +1,9 @@
-"""The starter models on public test sets; `base` retrained from teach/base; and ten corrections to `digits`."""
+"""The starters on public test sets, `base` retrained from teach/base, and ten corrections to `digits`."""
 
 from glyphann import Recognizer, evaluate, train
 from glyphann.home.layout import Home
 from glyphann.home.uploads import add_correction
+from glyphann.network.libfann import ENGINE
 from measuring import answers, arguments, glyphann, labelled, scratch_home, share
 
 TESTS = {
@@ -48,6 +49,9 @@ def main():
         show(data, "usps", "trained on usps-train", ["usps"])
         print(f"Retraining teach/base took {glyphann('train').seconds:.1f} s.")
         show(data, "base", "retrained base", TESTS["base"])
+        for trainer in ("incremental", "rprop", "quickprop") if ENGINE == "fann" else ():
+            train(trainer=trainer)
+            show(data, "base", f"base by {trainer}", ["hds"])
         correct_digits(data, home)
         show(data, "digits", f"digits after {CORRECTIONS} corrections", ["usps"])
 

@@ -1,5 +1,6 @@
 import os
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ needs_libfann = pytest.mark.skipif(libfann.ENGINE != "fann", reason="needs libfa
 
 def network(sizes, activation=3, seed=0):
     rng = np.random.default_rng(seed)
-    shapes = zip(sizes, sizes[1:], strict=False)
+    shapes = pairwise(sizes)
     layers = [
         Layer(
             rng.standard_normal(shape, np.float32), rng.standard_normal(shape[1], np.float32), activation, 0.5

@@ -64,7 +64,7 @@ def train(
     trainer: Annotated[
         str | None, _setting("NAME", "numpy, or FANN's incremental, rprop or quickprop.")
     ] = None,
-    learning_rate: Annotated[str | None, _setting("RATE", "Default 0.01 for numpy.")] = None,
+    learning_rate: Annotated[str | None, _setting("RATE", "Default 0.015 for numpy.")] = None,
 ) -> None:
     """Learn SOURCE, or else teach/NAME, and write models/NAME.ann. NAME is base unless given."""
     from glyphann.home.teaching import teach

@@ -23,7 +23,9 @@ STRANGER_SHARE = 0.1  # of each batch
 FIELD = 4.0  # pixels: the radius around its own spot that a hidden neuron is drawn to look at
 # The last training distorts less and less, so that it ends on samples that look real.
 EASING = (1.1, 0.85, 0.6)
-FANN_RATES = {"incremental": 0.1, "rprop": 0.7, "quickprop": 0.7}
+FANN_ROWS = 64  # for each step that our own trainer would take, since FANN's are slower
+FANN_EPOCH = 3  # batches
+FANN_RATES = {"incremental": 0.1, "rprop": 0.7, "quickprop": 3.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,20 +118,25 @@ def _with_fann(
     progress: Progress,
 ) -> Network:
     """FANN's trainers need smooth activations, and aim each output at 0 or 1; strangers at all 0."""
+    batches = lesson.batches(rng)
+    centre = next(batches)[0].mean(axis=0)  # they learn far sooner from centred inputs
     if start is None:
         weights = random_weights(INPUTS, hidden, lesson.count, rng)
-        first = Layer(weights.hidden * 2, -2 * 0.15 * weights.hidden.sum(axis=0), SIGMOID_SYMMETRIC, 0.5)
+        first = Layer(weights.hidden * 6, weights.hidden_bias, SIGMOID_SYMMETRIC, 0.5)
         start = Network((first, Layer(weights.output, weights.output_bias - 1, SIGMOID, 0.5)))
-    trainer = FannTrainer(
-        start, algorithm, learning_rate=rate or FANN_RATES[algorithm], error_function="tanh", largest_step=1
-    )
-    # An epoch of RPROP or quickprop is one step, on a slope that must come from the same rows as the last.
-    batches_an_epoch, epochs_on_same_rows = (4, 1) if algorithm == "incremental" else (8, 40)
-    epochs = max(steps * 64 // (BATCH * batches_an_epoch), 1)
-    batches = lesson.batches(rng)
+    else:
+        start = _shifted(start, centre)
+    rate = rate or FANN_RATES[algorithm]
+    trainer = FannTrainer(start, algorithm, learning_rate=rate, error_function="tanh", largest_step=1)
+    epochs = max(steps * FANN_ROWS // (BATCH * FANN_EPOCH), 1)
     for epoch in range(epochs):
-        if epoch % epochs_on_same_rows == 0:
-            values, wanted = map(np.concatenate, zip(*islice(batches, batches_an_epoch), strict=True))
-            trainer.show(values, wanted[:, :-1].round())
+        values, wanted = map(np.concatenate, zip(*islice(batches, FANN_EPOCH), strict=True))
+        trainer.show(values - centre, wanted[:, :-1].round())
         progress(Step("Training", (epoch + 1) / epochs, trainer.epoch()))
-    return trainer.network()
+    return _shifted(trainer.network(), -centre)
+
+
+def _shifted(network: Network, shift: Floats) -> Network:
+    """The same function, of inputs that are lower by `shift`."""
+    first, *rest = network.layers
+    return Network((replace(first, bias=first.bias + shift @ first.weights), *rest))
