@@ -110,7 +110,8 @@ def speed(server, options):
     cases = [
         (f"{side} px PNG", files, n, 1) for side, files in ((70, small), (256, medium)) for n in (1, 4, 16)
     ]
-    cases.append(("12-megapixel JPEG", photos(), 2, 3))  # few clients, so that few are cut off at the end
+    large = photos()
+    cases += [("12-megapixel JPEG", large, n, 3) for n in (1, 4)]  # longer, so that a cut-off end counts less
     print(f"{'Pictures a second':20} clients {'plain':>8} {'Glyphann':>9}  ratio")
 
     def show(name, clients, theirs, ours):
