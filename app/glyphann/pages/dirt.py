@@ -10,7 +10,7 @@ from glyphann.pages.ragged import median
 from glyphann.pages.words import ReadLine
 
 RUNNING = 12  # so many letters in the size of the body are text, however badly they read
-FAR_LESS_SURE = 0.72  # times the page's usual confidence
+LESS_SURE, FAR_LESS_SURE = 0.88, 0.72  # times the page's usual confidence
 
 
 def body_height(lines: Sequence[TextLine]) -> float:
@@ -35,7 +35,8 @@ def _is_text(line: ReadLine, legible: Mask, size: float, usual: float) -> bool:
     if line.confidences.mean() < FAR_LESS_SURE * usual:
         return False
     if line.line.marginal and not line.line.initial:
-        tidy = len(line.line.blots) <= 1.5 * len(letters)
+        tidy = len(line.line.blots) <= 1.6 * len(letters)
+        tidy &= line.confidences.mean() > LESS_SURE * usual
         return bool(tidy and 0.6 < size < 1.6 and letters.mean() >= 0.5 and sure >= 0.8 * count)
     marks = sum(label in ".,-" for label in line.labels)
     return bool(sure >= max(0.45 * (len(letters) - marks), marks / 3, 1) and (size > 0.55 or sure >= 3))

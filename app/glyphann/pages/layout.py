@@ -43,7 +43,7 @@ class TextLine:
     block: int = 0  # lines of one column of text share a number
     initial: bool = False  # a large capital that begins the next line
     row: int = 0  # what stands in the margin is a line of its own, and shares this number with its neighbour
-    marginal: bool = False  # beside the body of the text, where there is more dirt than print
+    marginal: bool = False  # beside the text or a picture, where there is more dirt than print
 
     def baseline(self, x: Floats | float) -> Floats:
         return np.asarray(np.interp(x, self.knots, self.rows))
@@ -97,6 +97,7 @@ def find_lines(page: CleanPage, *, read: Sequence[Area] = (), skip: Sequence[Are
     for scrap in _scraps(lines):
         marks[scrap.blots] = True
         lines.remove(scrap)
+    lines = [replace(line, marginal=True) if _among(pictures, line) else line for line in lines]
     return Layout(page, *_complete(blots, lines, np.flatnonzero(marks), np.flatnonzero(bridges)))
 
 
@@ -225,6 +226,12 @@ def _join(
             placed += 1
         rows[row].append(chain)
     return [rows[row] for row in np.argsort(levels)]
+
+
+def _among(pictures: Ints, line: TextLine) -> bool:
+    """Whether a short line is level with a picture, and so is likely to be loose strokes of it."""
+    top, bottom = pictures[:, 1] - line.x_height, pictures[:, 3] + line.x_height
+    return len(line.blots) < CAPTION_LETTERS and bool(((top < line.rows[0]) & (line.rows[0] < bottom)).any())
 
 
 def _scraps(lines: list[TextLine]) -> list[TextLine]:

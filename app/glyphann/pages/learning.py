@@ -1,7 +1,7 @@
 """Training a pages model: from lessons, and from specimens that are first set as practice lines."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle
@@ -175,13 +175,14 @@ def teach_glyphs(
     *,
     parent: Model | None = None,
     text: str = "",
+    without: Collection[str] = (),
     seed: int = 0,
     progress: Progress = silent,
 ) -> Model:
     """A model from labelled glyphs, with no transcript. Any `text` adds to the words that it knows.
 
     NOT_A_GLYPH and SPECK both mark ink that is to be passed over. The practice lines supply broken and
-    touching glyphs by themselves.
+    touching glyphs by themselves. The parent's labels that are `without` are forgotten.
     """
     glyphs = [replace(each, label=each.label or SPECK) for each in specimens]
     counts = Counter(glyph.label for glyph in glyphs if glyph.label != SPECK)
@@ -189,6 +190,7 @@ def teach_glyphs(
         raise BadInput("There are no labelled glyphs to learn from. Label some first.")
     rng = np.random.default_rng(seed)
     pupil = Pupil.of(parent, list(counts), rng)
+    pupil = pupil.keeping([label for label in pupil.labels[2:] if label in counts or label not in without])
     setting = portion(progress, 0, 0.5)
     lessons = practise(
         [compositor_of(glyphs)], pupil.numbers, rng, lines=PRACTICE_LINES, wear=SCAN_WEAR, progress=setting
