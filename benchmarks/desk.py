@@ -31,6 +31,10 @@ from glyphann.pages.transcripts import loosely
 from scripted_archivist import answers, printed_characters
 from serving import Server
 
+GOAL = 0.98  # the share of glyphs to label at first
+MOST_LABELS = 250
+HEADINGS = "Book | Glyphs | Purity | Labels for 98% | Guessed | Error | No starter | All labels | No starter"
+
 
 def call(server, method, path, **options):
     response = server.admin.request(method, f"/admin/projects/{path}", **options)
@@ -75,29 +79,42 @@ def character_error(server, model, folder):
     return errors / length
 
 
-def measure_labels(server, book, goal):
-    """Each cluster gets its commonest true label, as it comes. No stray is removed, and no box is changed."""
-    name, scans = book.name, natsorted((book / "teach").glob("*.png"))
-    call(server, "POST", name)
-    files = [("file", (scan.name, scan.read_bytes())) for scan in scans]
-    finish(server, call(server, "POST", f"{name}/pages", files=files))
-    truths, guessed = true_labels(server, name, scans), 0
-    while (now := call(server, "GET", f"{name}/next"))["coverage"]["covered"] < goal * now["coverage"][
-        "glyphs"
-    ]:
+def label_until(server, name, truths, enough):
+    """Each cluster gets its commonest true label, as it comes. Returns the coverage, and the good guesses."""
+    guessed = 0
+    while (now := call(server, "GET", f"{name}/next"))["cluster"] and not enough(now["coverage"]):
         cluster = now["cluster"]
         label = Counter(truths[cluster["id"]]).most_common(1)[0][0]
         guessed += cluster["guess"] == label
         call(server, "PUT", f"{name}/clusters/{cluster['id']}/label", json={"label": label})
-    glyphs, labels = now["coverage"]["glyphs"], now["coverage"]["labelled"]
-    purity = sum(max(Counter(map(loosely, each)).values()) for each in truths.values()) / glyphs
-    errors = []
-    for starter in (True, False):
+    return now["coverage"], guessed
+
+
+def measure_labels(server, book):
+    """No stray is removed, and no box is changed."""
+    name, scans = book.name, natsorted((book / "teach").glob("*.png"))
+    call(server, "POST", name)
+    files = [("file", (scan.name, scan.read_bytes())) for scan in scans]
+    finish(server, call(server, "POST", f"{name}/pages", files=files))
+
+    def error(starter):
         report = finish(server, call(server, "POST", f"{name}/train", params={"starter": starter}))
-        errors.append(character_error(server, report["model"], book / "test"))
-    print(
-        f"| {name} | {glyphs:,} | {labels} | {guessed} | {purity:.2%} | {errors[0]:.2%} | {errors[1]:.2%} |"
-    )
+        return f"{character_error(server, report['model'], book / 'test'):.2%}"
+
+    truths = true_labels(server, name, scans)
+    first, guessed = label_until(server, name, truths, lambda now: now["covered"] >= GOAL * now["glyphs"])
+    purity = sum(max(Counter(map(loosely, each)).values()) for each in truths.values()) / first["glyphs"]
+    row = [
+        name,
+        f"{first['glyphs']:,}",
+        f"{purity:.2%}",
+        first["labelled"],
+        guessed,
+        error(True),
+        error(False),
+    ]
+    last, _ = label_until(server, name, truths, lambda now: now["labelled"] >= MOST_LABELS)
+    print("|", " | ".join(map(str, [*row, last["labelled"], error(False)])), "|", flush=True)
 
 
 def noisy(scan, rng):
@@ -172,7 +189,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=["labels", "scale"])
     parser.add_argument("books", nargs="+", type=Path)
-    parser.add_argument("--goal", type=float, default=0.98, help="the share of glyphs to label")
     parser.add_argument("--pages", type=int, default=200)
     parser.add_argument("--home", type=Path, help="keep the projects here, to look at them afterwards")
     options = parser.parse_args()
@@ -180,9 +196,9 @@ def main():
         if options.what == "scale":
             measure_scale(server, options.books[0], options.pages)
             return
-        print("| Book | Glyphs | Labels | Guessed | Purity | Error | With no starter |\n" + "|---" * 7 + "|")
+        print(f"| {HEADINGS} |\n" + "|---" * 9 + "|")
         for book in options.books:
-            measure_labels(server, book, options.goal)
+            measure_labels(server, book)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ BOOK = (
     (
         "the quick brown fox jumps over",
         "the lazy dog, and seven horses",
-        "cross the bridge to the market.",
+        "cross the bridge to the market",
         "people gather there each morning",
         "to hear the letter read aloud,",
         "and go home quietly at night.",
@@ -24,7 +24,7 @@ BOOK = (
     (
         "the young queen looked over the",
         "garden gate, and saw the horses",
-        "come back from the autumn fair.",
+        "come back from the autumn fair",
         "she thought of the long journey,",
         "of the river and of the six dozen",
         "boxes left behind in the kitchen.",

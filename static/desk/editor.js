@@ -4,10 +4,11 @@ import { fill, h, svg } from "../lib/dom.js";
 import { centre, padded, rect } from "../read/viewer.js";
 import { PLAIN_INPUT } from "./parts.js";
 
-export function lineEditor(facing, scan, { width, height }) {
+export function lineEditor(facing, scan, { width, height, angle }) {
   const input = h("input", { ...PLAIN_INPUT, "aria-label": "Line", enterkeyhint: "next" });
   const marks = svg("g");
-  const strip = svg("svg", { "aria-hidden": "true" }, svg("image", { href: scan, width, height }), marks);
+  const level = svg("g", svg("image", { href: scan, width, height }), marks);
+  const strip = svg("svg", { "aria-hidden": "true" }, level);
   const element = h(".editor", strip, input);
 
   const self = {
@@ -43,6 +44,7 @@ export function lineEditor(facing, scan, { width, height }) {
     ];
     const x = Math.max(Math.min(centre(box)[0] - wide / 2, left + length - wide), left);
     strip.setAttribute("viewBox", [x, centre(line.words[word].box)[1] - tall / 2, wide, tall].join(" "));
+    level.setAttribute("transform", `rotate(${-angle} ${centre(line.words[word].box).join(" ")})`);
     const doubts = line.glyphs.map((each) => each.doubtful && rect("doubt", padded(each.box, 2)));
     fill(marks, doubts, rect("chosen", padded(box, 2)));
     facing.mark(glyph);

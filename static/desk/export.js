@@ -3,6 +3,7 @@
 import { count, h, notice } from "../lib/dom.js";
 import { button } from "../lib/feedback.js";
 import { pageName } from "../read/pager.js";
+import { modelOf } from "./models.js";
 
 const FORMATS = {
   text: ["Text", "Lines as they are printed, with an empty one between paragraphs and pages."],
@@ -11,14 +12,15 @@ const FORMATS = {
   glyphs: ["Glyphs", "A zip with a folder for each label, to train another model on."],
 };
 
-export function exportStep(project, signal) {
-  const { model, coverage, fixes } = project.overview;
+export async function exportStep(project, signal) {
+  const { coverage, fixes } = project.overview;
+  const model = await modelOf(project);
+  const isRead = (page) => page.read_with === model.version;
   const doubtful = project.pages.reduce((sum, page) => sum + page.doubtful, 0);
   const failed = project.pages.filter((page) => page.error);
 
   const save = (format) => async () => {
-    if (format !== "glyphs")
-      await project.catchUp("read", () => project.pages.every((page) => page.read_with), signal);
+    if (format !== "glyphs") await project.catchUp("read", () => project.pages.every(isRead), signal);
     await project.download({ format });
   };
   const cards = Object.entries(FORMATS).map(([format, [title, advice]], at) => {
@@ -31,7 +33,7 @@ export function exportStep(project, signal) {
   return [
     h(
       "p.lead",
-      `${count(project.pages.length, "page")}, with ${count(fixes, "fix", "fixes")}${model ? `, read with ${model}` : ""}.`,
+      `${count(project.pages.length, "page")}, with ${count(fixes, "fix", "fixes")}${model ? `, read with ${model.name}` : ""}.`,
     ),
     !model && notice("warning", "There is no text yet. ", onward("train", "Train a model"), " first."),
     failed.length > 0 &&

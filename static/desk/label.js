@@ -11,7 +11,8 @@ import { PLAIN_INPUT, coverageBar, glyphPicture, onceShown, onward } from "./par
 const ENOUGH = 0.98; // the share of glyphs from which training is the better use of time
 
 export async function labelStep(project, signal, place) {
-  await project.catchUp("segment", () => project.pages.every((page) => page.segmented), signal);
+  const underWay = () => project.isBusy("load") && project.overview.coverage.glyphs > 0; // no need to wait
+  await project.catchUp("segment", () => underWay() || project.pages.every((page) => page.segmented), signal);
   const input = h("input.answer", {
     ...PLAIN_INPUT,
     "aria-label": "Label",

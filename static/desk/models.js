@@ -7,8 +7,11 @@ import { projectPath } from "./project.js";
 
 const TRIAL_LINES = 4;
 
-export const pagesModels = async () =>
-  (await api("GET", "models")).models.filter(({ kind }) => kind === "pages");
+const pagesModels = async () => (await api("GET", "models")).models.filter(({ kind }) => kind === "pages");
+
+/** The one that the project reads with, if it has one and that still exists. */
+export const modelOf = async (project) =>
+  (await pagesModels()).find(({ name }) => name === project.overview.model);
 
 export async function modelChooser(project, title) {
   const wanted = project.overview.model ?? "print";

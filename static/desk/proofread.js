@@ -7,12 +7,12 @@ import { spread } from "../read/spread.js";
 import { centre, nearest } from "../read/viewer.js";
 import { lineEditor } from "./editor.js";
 import { lookAlikes } from "./lookalikes.js";
-import { modelChooser, pagesModels } from "./models.js";
+import { modelChooser, modelOf } from "./models.js";
 import { palette } from "./palette.js";
 import { onceShown, onward } from "./parts.js";
 
 export async function proofreadStep(project, signal, place) {
-  const model = (await pagesModels()).find(({ name }) => name === project.overview.model);
+  const model = await modelOf(project);
   if (!model) {
     const advice = empty(
       "No model to read with",

@@ -30,7 +30,6 @@ export async function segmentStep(project, signal, place) {
     tally.textContent = count(boxes.length, "box", "boxes");
     fill(areas, areaShapes(project.page));
     fill(
-      hint,
       listed,
       project.page.error && notice("error", project.page.error),
       areaList(project.page.areas, setAreas),
@@ -103,6 +102,7 @@ export async function segmentStep(project, signal, place) {
   drag(view, band, {
     click(point, event) {
       const glyph = nearest(boxes, point);
+      if (!glyph) return;
       const adding = tool === "select" && (event.shiftKey || event.pointerType === "touch");
       if (adding && chosen.includes(glyph)) return choose(chosen.filter((other) => other !== glyph));
       choose([...(adding ? chosen.filter(({ line }) => line === glyph.line) : []), glyph]);

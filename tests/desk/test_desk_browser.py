@@ -162,7 +162,7 @@ def test_a_stray_is_removed_and_a_cluster_relabelled_by_keyboard(page, desk):
     assert desk("GET", f"/clusters/{cluster}")["label"] == "ct"
 
 
-def test_a_dragged_area_is_skipped(page, desk):
+def test_a_dragged_area_is_skipped_until_it_is_removed(page, desk):
     open_step(page, desk, "Segment")
     page.get_by_role("button", name="Skip area").click()
     sheet = page.locator(".sheet").bounding_box()
@@ -172,6 +172,9 @@ def test_a_dragged_area_is_skipped(page, desk):
     page.mouse.move(sheet["x"] + sheet["width"] - 20, sheet["y"] + 118 * scale)
     page.mouse.up()
     expect(page.get_by_text(f"{len(''.join(BOOK[0][1:]).replace(' ', ''))} boxes")).to_be_visible()
+    expect(page.get_by_text("Drag around a picture")).to_be_visible()
+    page.get_by_role("button", name="Remove area 1").click()
+    expect(page.get_by_text(f"{len(''.join(BOOK[0]).replace(' ', ''))} boxes")).to_be_visible()
 
 
 def test_a_model_that_fits_goes_straight_to_proofreading_and_typing_is_kept(page, desk):

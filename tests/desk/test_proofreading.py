@@ -4,10 +4,15 @@ from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
-from desk_pages import BOOK
+from desk_pages import BOOK, drawn, saved
+from glyphann.desk.scans import add_page
+from glyphann.desk.store import open_project
 from glyphann.errors import BadInput
+from glyphann.home.layout import Home
 from glyphann.labels import label_of
+from glyphann.pages.documents import list_pages
 
 
 @pytest.fixture
@@ -46,10 +51,9 @@ def test_fixes_teach_the_next_training_and_survive_it_and_a_new_threshold(read, 
     read.correct(0, "the QUICK, brownfox jumps over")
     report = read.run("train", starter=True, seed=0)
     assert (report.model, report.parent) == (read.name, "print")
-    unfixed = read.send("GET", "/pages/2/picture").content
+    unfixed = saved(drawn(["green grass grows along the edge"]))
     text = server.client.post("/read", params={"model": report.model, "format": "text"}, content=unfixed).text
-    assert "younȝ" in text
-    assert "g" not in text
+    assert text == "ȝreen ȝrass ȝrows alonȝ the edȝe\n"
     read("PUT", "/pages/1/threshold", {"threshold": 120, "revision": 1})
     assert read.run("read").pages == 2
     assert read.lines()[:2] == ["the QUICK, brownfox jumps over", BOOK[0][1].replace("g", "ȝ")]
@@ -79,3 +83,18 @@ def test_glyphs_export_as_class_folders_with_fixes_over_labels(read):
     assert sorted(labels) == sorted("".join(BOOK[0] + BOOK[1]).replace(" ", "").replace("g", "ȝ"))
     with zipfile.ZipFile(BytesIO(read.send("GET", "/export", format="glyphs", most=1).content)) as archive:
         assert len(archive.namelist()) == len(set(labels))
+
+
+def test_fixes_and_merges_hold_their_place_on_a_turned_page(desk):
+    turned = drawn(BOOK[0]).rotate(5, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    with open_project(Home(desk.server.home), desk.name) as project:
+        add_page(project, next(list_pages(turned)))
+    desk.read_with("print")
+    desk("POST", "/boxes/merge", {"glyphs": [box["id"] for box in desk.boxes(3)[:3]]})
+    before, boxes = desk.lines(3), len(desk.boxes(3))
+    desk.correct(2, "quite another line, and longer than it was", page=3)
+    desk("PUT", "/pages/3/threshold", {"threshold": 140, "revision": 1})
+    desk.run("read")
+    assert len(desk.boxes(3)) == boxes
+    assert desk.lines(3)[2] == "quite another line, and longer than it was"
+    assert [len(line.split()) for line in desk.lines(3)[3:]] == [len(line.split()) for line in before[3:]]

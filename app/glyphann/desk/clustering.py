@@ -17,7 +17,7 @@ from glyphann.desk.shapes import distances
 SAME_SORT = 0.025  # between the true means of one sort, as the inking varies from page to page
 NOISE = 0.125  # of one glyph from its sort's mean, in worn print
 LEAST_NOISE = 0.03  # and in the cleanest
-SPREAD = 4.0  # the noise of some pages, over the usual distance from a glyph there to the nearest other
+SPREAD = 2.5  # the noise of some pages, over the distance within which most glyphs there have a neighbour
 CERTAIN = 0.3  # a remoteness at which the order of joining makes no difference
 AT_ONCE = 3_000  # shapes that are compared with one another, which keeps the work linear
 
@@ -98,7 +98,8 @@ def _noise(shapes: Floats) -> float:
     sample = np.arange(0, len(shapes), len(shapes) // 300 + 1)
     apart = distances(shapes[sample], shapes)
     apart[np.arange(len(sample)), sample] = np.inf
-    return float(np.clip(SPREAD * np.median(apart.min(axis=1)), LEAST_NOISE, NOISE))
+    # Not the median: a compressed scan repeats many glyphs exactly.
+    return float(np.clip(SPREAD * np.quantile(apart.min(axis=1), 0.85, method="lower"), LEAST_NOISE, NOISE))
 
 
 def _partners(ratios: Floats) -> Ints:

@@ -19,6 +19,7 @@ class Example:
     label: str  # "" for ink that is not a glyph
     origin: Literal["label", "confirmed", "corrected", "reading"]
     row: Row  # the glyph that it is, or is a part of
+    read: str  # what a model took it for, if any did
     own: Cut | None = None  # where its ink is not that glyph's
 
     @property
@@ -47,10 +48,10 @@ def lesson_of(project: Project, page: int) -> Lesson:
         if row["id"] in overridden:
             continue
         if row["label"] is not None:
-            examples.append(Example(row["label"], "label", row))
+            examples.append(Example(row["label"], "label", row, row["guess"]))
         elif at is not None and cells[at].glyph.confidence >= SURE:
-            examples.append(Example(cells[at].glyph.text, "reading", row))
-    words = (word for row in rows for word in row.words if all(cell.checked for cell in word))
+            examples.append(Example(cells[at].glyph.text, "reading", row, ""))
+    words = (word for row in rows for word in row.words if any(cell.checked for cell in word))
     return Lesson(glyphs, examples, ["".join(cell.glyph.text for cell in word) for word in words])
 
 
@@ -66,5 +67,9 @@ def _from_fixes(cells: Sequence[Cell], glyphs: Sequence[Row]) -> tuple[list[Exam
         rows = rows or ([] if at is None else [glyphs[at]])
         overridden |= {row["id"] for row in rows}
         if rows and cell.exact and (cut := cropped(joined([cut_of(row) for row in rows]), cell.glyph.box)):
-            examples.append(Example(cell.glyph.text, "corrected" if cell.was else "confirmed", rows[0], cut))
+            examples.append(
+                Example(
+                    cell.glyph.text, "corrected" if cell.was else "confirmed", rows[0], cell.was or "", cut
+                )
+            )
     return examples, overridden

@@ -93,16 +93,16 @@ def cut_columns(cut: Cut) -> dict[str, Any]:
 
 
 def page_glyphs(project: Project, page: int) -> list[Row]:
-    """In reading order, each with its cluster's label."""
+    """In reading order, each with its cluster's label and guess."""
     return project.rows(
-        "SELECT glyphs.*, label FROM glyphs JOIN clusters ON clusters.id = cluster "
+        "SELECT glyphs.*, label, guess FROM glyphs JOIN clusters ON clusters.id = cluster "
         "WHERE page = ? ORDER BY line, ink_left",
         page,
     )
 
 
 def line_glyphs(project: Project, glyph: Row) -> list[Row]:
-    """The same, for the line that holds a glyph."""
+    """Those of the line that holds a glyph, each with its cluster's label."""
     return project.rows(
         "SELECT glyphs.*, label FROM glyphs JOIN clusters ON clusters.id = cluster "
         "WHERE page = ? AND line = ? ORDER BY ink_left",

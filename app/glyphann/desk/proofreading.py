@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from glyphann import limits
 from glyphann.desk.actions import Action
 from glyphann.desk.clustering import Clusters
 from glyphann.desk.fixes import Fix, page_of
@@ -93,10 +94,11 @@ def look_alikes(project: Project, id: int) -> LookAlikes:
     near = [row["id"] for row, ratio in zip(clusters, ratios, strict=True) if ratio < ALIKE]
     rows = project.rows(
         "SELECT * FROM glyphs WHERE cluster IN (SELECT value FROM json_each(?)) "
-        f"AND reading = ? AND reading != '' AND id != ? AND {UNFIXED} ORDER BY distance DESC",
+        f"AND reading = ? AND reading != '' AND id != ? AND {UNFIXED} ORDER BY distance DESC LIMIT ?",
         json.dumps([glyph["cluster"], *near]),
         read,
         id,
+        limits.SELECTED_GLYPHS,
     )
     return LookAlikes([row["id"] for row in rows], [member(row) for row in rows[:SHOWN]])
 
