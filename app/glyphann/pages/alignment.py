@@ -4,9 +4,10 @@ Where a first reading agrees with the transcript for some characters running, th
 anchors, the transcript's characters are forced through the lattice.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -26,6 +27,7 @@ UNFAMILIAR = 7.0  # for a shape that looks like some glyph, though not like the 
 STRANGEST = 13.0  # and for one that looks like none
 CUT = 2.0  # for parting a blot, where the network has no opinion
 PASSING_OVER = 5.0  # ink that is less like a speck than this is something that the transcript omits
+RARELY = 0.15  # the share of a label's glyphs that may surprise the network by being slips
 DUST = 0.04  # square x-heights: less ink than a full stop
 
 
@@ -178,7 +180,20 @@ def align_by_lengths(pieces: Pieces, text: str) -> Alignment:
     return Alignment(stretches, sum(map(len, stretches)) / max(len(stacks), 1))
 
 
-def credible(alignments: Sequence[Alignment], rarely: float = 0.15) -> list[list[Match]]:
+def without_lone_surprises(alignments: Sequence[Alignment]) -> list[Alignment]:
+    """For type that the network reads well: there, a known label that surprises it just once is a slip."""
+    surprising = [
+        [{m.label for m in stretch if UNFAMILIAR < m.surprise < np.inf} for stretch in each.stretches]
+        for each in alignments
+    ]
+    counts = Counter(label for page in surprising for labels in page for label in labels)
+    return [
+        replace(each, stretches=list(compress(each.stretches, (1 not in map(counts.get, s) for s in page))))
+        for each, page in zip(alignments, surprising, strict=True)
+    ]
+
+
+def credible(alignments: Sequence[Alignment]) -> list[list[Match]]:
     """Each page's matches, without the stretches that look like slips of the typist.
 
     A label that surprises the network every time is a shape to learn. One that does so rarely is a slip.
@@ -186,9 +201,7 @@ def credible(alignments: Sequence[Alignment], rarely: float = 0.15) -> list[list
     surprises: dict[str, list[bool]] = {}
     for match in (match for each in alignments for stretch in each.stretches for match in stretch):
         surprises.setdefault(match.label, []).append(match.surprise > UNFAMILIAR)
-    slips: Mapping[str, bool] = {
-        label: sum(seen) < max(rarely * len(seen), 0) for label, seen in surprises.items()
-    }
+    slips = {label: sum(seen) < RARELY * len(seen) for label, seen in surprises.items()}
     return [
         sorted(
             (

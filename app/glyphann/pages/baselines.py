@@ -56,6 +56,9 @@ def x_heights(boxes: Ints, starts: Ints, rows: Floats) -> list[tuple[float, ...]
     smalls, highs = (np.bincount(line[kind], minlength=count) for kind in (small, high))
     low, top = (_typical(heights[kind], line[kind], count) for kind in (small, high))
     mixed = smalls > 0.4 * highs
+    # Many letters of one height, few rising or hanging, are capitals even at the size of the small ones.
+    outliers = (heights > 1.25 * top[line]) | (~standing & (heights > 0.8 * top[line]))
+    even = highs >= 8 + 8 * np.bincount(line, outliers, count) ** 2
     usual = np.where(mixed, low, top)
     body = median(np.repeat(usual, (smalls + highs + 1) * np.where(mixed, 4, 1)))
     choices = []
@@ -66,8 +69,7 @@ def x_heights(boxes: Ints, starts: Ints, rows: Floats) -> list[tuple[float, ...]
         else:
             options = [top[index] / CAPITAL, top[index], *([low[index]] if smalls[index] > 1 else [])]
             options += [body] if few and 0.6 < top[index] / body < 2 else []
-            # In a longer line, letters of one height are capitals even at the size of the small ones.
-            if abs(top[index] / body - 1) < SAME_SIZE and highs[index] < 6:
+            if abs(top[index] / body - 1) < SAME_SIZE and not even[index]:
                 options.insert(0, top[index])
         distinct: list[float] = []
         for option in options:

@@ -137,7 +137,7 @@ def _light_on_dark(grey: Pixels, small: Pixels) -> bool:
     """Ink is the minority that departs from its surroundings."""
     around = cv2.resize(cv2.medianBlur(small, 2 * PAPER_REACH + 1), grey[::2, ::2].shape[::-1])
     departure = np.subtract(grey[::2, ::2], around, dtype=np.float32)
-    return float((departure * np.abs(departure)).sum()) > 0.2 * float((departure**2).sum())
+    return float((departure * np.abs(departure)).sum()) >= 0.2 * float((departure**2).sum())
 
 
 def _moved(boxes: Ints, transform: Floats) -> Ints:

@@ -21,7 +21,7 @@ def body_height(lines: Sequence[TextLine]) -> float:
 def text_only(read: Sequence[tuple[ReadLine, Mask]]) -> list[ReadLine]:
     """Each line comes with which of its glyphs the network alone found legible."""
     if len(read) < 2:
-        return [line for line, legible in read if legible.any() or len(legible) > 2]
+        return [line for line, _ in read]
     body = body_height([line.line for line, _ in read])
     usual = float(np.concatenate([line.confidences for line, _ in read]).mean())
     return [line for line, legible in read if _is_text(line, legible, line.line.x_height / body, usual)]

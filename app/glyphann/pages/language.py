@@ -28,7 +28,7 @@ _AFTER = {
     "A": (0.5, 0.3, 0.7, 7.0, 9.0, 2.0, 2.8, 4.5, 1.0, 4.5, 9.0, 9.0),
     "0": (0.7, 5.5, 6.5, -0.5, 9.0, 2.0, 1.5, 4.0, 7.0, 3.5, 4.0, 8.0),
     "(": (3.0, 0.5, 0.5, 2.0, 5.0, 8.0, 9.0, 9.0, 7.0, 8.0, 7.0, 8.0),
-    ".": (0.0, 7.0, 4.0, 2.5, 9.0, 4.5, 4.5, 3.0, 4.5, 4.0, 8.0, 6.0),
+    ".": (0.0, 7.0, 3.0, 2.5, 9.0, 4.5, 4.5, 3.0, 4.5, 4.0, 8.0, 6.0),
     ",": (0.0, 8.0, 8.0, 1.5, 9.0, 9.0, 9.0, 3.5, 5.0, 4.5, 8.0, 6.0),
     ";": (0.0, 8.0, 8.0, 6.0, 9.0, 5.0, 4.5, 3.0, 4.5, 4.0, 8.0, 6.0),
     "'": (4.0, 0.0, 1.0, 9.0, 9.0, 7.0, 7.0, 7.0, 6.0, 7.0, 9.0, 9.0),
@@ -39,7 +39,7 @@ _AFTER = {
 _COSTS = {before: dict(zip(_KINDS, row, strict=True)) for before, row in _AFTER.items()}
 # What choosing a character among those of its kind adds.
 _CHOICE = dict.fromkeys("0123456789‘[]", 2.0) | dict.fromkeys("’'", 1.0)
-INITIAL = 5.0  # the cost of one capital before a stop
+INITIAL = 4.0  # the cost of one capital before a stop
 # What the start of the next word adds: sentences begin with capitals.
 _NEXT = {(".", "a"): 4.5, (".", "A"): -1.5, (",", "A"): 0.3, (";", "A"): -0.8}
 

@@ -27,7 +27,7 @@ from glyphann.pages.result import Document, ModelName, Page
 from glyphann.pages.search import best_reading
 from glyphann.pages.words import ReadLine, compose
 
-OTHER_HEIGHT = 0.15  # the cost, for each stack, of an x-height that the layout thought less likely
+OTHER_HEIGHT = 0.15  # the cost, for each blot up to ten, of an x-height that the layout thought less likely
 OTHER_SIZE = 1.5  # for a line, of type that is e times larger or smaller than the body's
 PASSED_OVER = 1.0  # and of calling a stack a speck, which is easy at the wrong size
 BLOTS_AT_ONCE = 6_000
@@ -124,6 +124,8 @@ def settle_heights(layout: Layout, weights: Relu) -> list[TextLine]:
     for line in layout.lines:
         if line.other_heights:
             (first, likeliest), *others = islice(tried, 1 + len(line.other_heights))
-            line = min((first - OTHER_HEIGHT * len(line.blots), likeliest), *others, key=itemgetter(0))[1]
+            line = min(
+                (first - OTHER_HEIGHT * min(len(line.blots), 10), likeliest), *others, key=itemgetter(0)
+            )[1]
         lines.append(line)
     return lines

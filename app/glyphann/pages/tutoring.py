@@ -10,7 +10,14 @@ from glyphann import limits
 from glyphann.errors import BadInput, TooLarge
 from glyphann.network.layers import Relu
 from glyphann.network.model import Model
-from glyphann.pages.alignment import Alignment, Match, align, align_by_lengths, credible
+from glyphann.pages.alignment import (
+    Alignment,
+    Match,
+    align,
+    align_by_lengths,
+    credible,
+    without_lone_surprises,
+)
 from glyphann.pages.clean import clean_page
 from glyphann.pages.lattice import score
 from glyphann.pages.layout import Layout, find_lines
@@ -23,6 +30,7 @@ from glyphann.pages.transcripts import Transcribed
 from glyphann.progress import Progress, Step, portion
 
 FAMILIAR = 0.6  # a parent that agrees with less than this is no better a start than the lengths of words
+WELL_READ = 0.95
 FAMILIAR_ROUNDS, STRANGE_ROUNDS = 1, 4  # of aligning and brief training, before the last training
 BRIEF = 0.25  # the share of a whole training
 
@@ -76,16 +84,18 @@ def align_sheets(
         ]
 
     progress(Step("", 0))
-    familiar = False
+    agreement = 0.0
     if parent:
         pieces, alignments = read_with(Pupil.of(parent, [], rng), True)
-        familiar = bool(np.quantile([each.agreement for each in alignments], 0.9) >= FAMILIAR)
+        agreement = float(np.quantile([each.agreement for each in alignments], 0.9))
+    familiar = agreement >= FAMILIAR
+    sifted = without_lone_surprises if agreement >= WELL_READ else list
     if not familiar:
         pieces = [sheet.pieces(None) for sheet in sheets]
         alignments = [align_by_lengths(each, sheet.text) for each, sheet in zip(pieces, sheets, strict=True)]
     rounds = FAMILIAR_ROUNDS if familiar else STRANGE_ROUNDS
     for turn in range(rounds):
-        matches = credible(alignments)
+        matches = credible(sifted(alignments))
         labels = {match.label for page in matches for match in page} - {SPECK}
         if not labels:
             return pieces, [replace(each, agreement=0) for each in alignments]
@@ -94,7 +104,7 @@ def align_sheets(
             pupil, pieces, matches, BRIEF, rng, portion(progress, turn / rounds, (turn + 1) / rounds)
         )
         pieces, alignments = read_with(replace(pupil, weights=weights), familiar or turn > 1)
-    return pieces, alignments
+    return pieces, sifted(alignments)
 
 
 def train_on(
