@@ -52,7 +52,7 @@ def frame_mark(ink: Pixels, framing: Framing) -> Pixels:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     doubled = cv2.warpAffine(even, np.array([[a, b, x], [c, d, y]]), (2 * MASTER, 2 * MASTER), flags=flags)
     sharp = _halved(doubled)
-    master = cv2.sepFilter2D(sharp, cv2.CV_32F, BLUR, BLUR, borderType=cv2.BORDER_CONSTANT)
+    master: Floats = cv2.sepFilter2D(sharp, cv2.CV_32F, BLUR, BLUR, borderType=cv2.BORDER_CONSTANT)
     master -= cv2.sepFilter2D(sharp, cv2.CV_32F, SURROUND, SURROUND, borderType=cv2.BORDER_REPLICATE)
     return cv2.LUT(_stretched(master), LIFT)
 

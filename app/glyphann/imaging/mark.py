@@ -93,7 +93,7 @@ def _between_bars(pixels: Pixels) -> Mark | None:
 def _grainless(pixels: Pixels) -> bool:
     """Whether a picture could be cropped into its mark: a small one, or one with no camera's noise."""
     rows = pixels[:: len(pixels) // 16 + 1]
-    return max(pixels.shape) <= 3 * SCENE or np.count_nonzero(rows[:, 1:] != rows[:, :-1]) < rows.size / 4
+    return max(pixels.shape) <= 3 * SCENE or bool((rows[:, 1:] != rows[:, :-1]).mean() < 1 / 4)
 
 
 def could_be_sheet(blot: Mark, pixels: Pixels) -> bool:
@@ -172,4 +172,5 @@ def _drawn_by_hand(parts: Parts, eligible: Mask, ink: Ink) -> Mask:
     if (telling & ~touching & (parts.sizes > 3 * SPECK * size.max())).any():
         eligible &= ~touching
     leftovers = scraps & (outlying | (parts.sizes > size.max() / 4))
-    return np.logical_and(eligible & ~leftovers, telling.any())
+    kept: Mask = eligible & ~leftovers & telling.any()
+    return kept

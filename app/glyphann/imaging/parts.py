@@ -58,11 +58,11 @@ def find_parts(amount: Pixels, inked: Pixels) -> Parts:
     """`inked` is 1 on 0."""
     count, numbers = cv2.connectedComponents(inked)
     places = np.flatnonzero(inked.view(bool))
-    owners = numbers.take(places) - np.intp(1)
+    owners: Ints = numbers.take(places) - np.intp(1)
     # OpenCV's own statistics visit every pixel, and ink is sparse.
     boxes = np.full((4, count - 1), max(inked.shape), np.intp)
     boxes[2:] = 0
-    for axis, along in enumerate(np.divmod(places, inked.shape[1])[::-1]):
+    for axis, along in enumerate((places % inked.shape[1], places // inked.shape[1])):
         np.minimum.at(boxes[axis], owners, along)
         np.maximum.at(boxes[axis + 2], owners, along + 1)
     return Parts(amount, places, owners, boxes.T, np.bincount(owners, amount.take(places), count - 1))

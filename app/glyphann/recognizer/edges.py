@@ -6,7 +6,7 @@ from glyphann.arrays import Floats
 from glyphann.imaging.framing import INPUTS, SIDE
 
 PARTS = 6  # along each side
-_SLOPE = np.gradient(np.eye(SIDE, dtype=np.float32), axis=1)
+_SLOPE = np.asarray(np.gradient(np.eye(SIDE), axis=1), np.float32)
 _DIRECTIONS = np.array([[1, 0], [0, 1], [0.707, 0.707], [0.707, -0.707]], np.float32)
 _HALVES = np.full((1, 2), 0.49, np.float32)
 _CENTRES = np.linspace(1, SIDE - 2, PARTS)
@@ -28,4 +28,5 @@ def edges(values: Floats) -> Floats:
 
 def edge_distances(likeness: Floats) -> Floats:
     """From the dot products of such vectors: 0 for the same edges, 1.4 for none in common."""
-    return np.sqrt(np.maximum(2 - 2 * likeness, 0))
+    distances: Floats = np.sqrt(np.maximum(2 - 2 * likeness, 0))
+    return distances

@@ -61,7 +61,7 @@ def choose(samples: Sequence[Sample], settings: Settings, rng: np.random.Generat
         candidates = [Candidate(settings.framing, settings.rotation or 0, 1)]
     best = candidates[0] if len(candidates) == 1 else _best(candidates, samples, classes, rng)
     # The fewer samples there are, the more of their variety must be made up.
-    strength = np.interp(np.log(len(samples) / (classes.max() + 1)), np.log([5, 100, 5000]), [1.35, 1, 0.7])
+    strength = np.interp(np.log(len(samples) / (classes.max() + 1)), np.log([5, 20, 5000]), [1.6, 1.15, 0.75])
     if best.framing not in MARK_FRAMINGS or best.framing == "any-angle":
         strength *= 0.7
     given = settings.distortion

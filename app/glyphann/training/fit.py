@@ -56,7 +56,9 @@ def gradients(
     hidden = inputs @ weights.hidden
     hidden += weights.hidden_bias
     np.maximum(hidden, 0, out=hidden)
-    probabilities = softmax(hidden @ weights.output + weights.output_bias - margin * wanted)
+    logits = (weights.output.T @ hidden.T).T  # by columns, along which NumPy sums short rows far sooner
+    logits += weights.output_bias - margin * wanted
+    probabilities = softmax(logits)
     error = (probabilities - wanted) / len(inputs)
     back = error @ weights.output.T
     back *= hidden > 0

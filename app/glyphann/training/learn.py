@@ -27,7 +27,8 @@ from glyphann.training.settings import Settings
 from glyphann.training.strangers import strangers
 
 # Batches in one training, by the number of samples. More still helps a little; `effort` buys that.
-STEPS = {15: 2500, 200: 6000, 1000: 6500, 3000: 9500, 7000: 9500, 60_000: 45_000}
+STEPS = {15: 2500, 200: 6000, 1000: 7000, 8000: 7800, 60_000: 45_000}
+FEW_CLASSES = 10  # past this, the steps grow with the fourth root of the number of classes
 CONTINUING_STEPS = 2000
 STRANGERS = 2000
 TOO_NEAR = 0.1  # the share of them that is left out
@@ -80,7 +81,7 @@ def learn(
             given,
         )
 
-        steps = _steps(len(items), settings, continuing=parent is not None)
+        steps = _steps(len(items), len(labels), settings, continuing=parent is not None)
 
         def teach(part: Lesson, steps: int, start: Network | None, listener: Progress) -> Network:
             if parent and inherited:
@@ -164,6 +165,7 @@ def _strangers(
     return made.compress(distances >= np.quantile(distances, TOO_NEAR), axis=0)
 
 
-def _steps(samples: int, settings: Settings, *, continuing: bool) -> int:
+def _steps(samples: int, classes: int, settings: Settings, *, continuing: bool) -> int:
     usual = np.exp(np.interp(np.log(samples), np.log(list(STEPS)), np.log(list(STEPS.values()))))
+    usual *= max(classes / FEW_CLASSES, 1) ** 0.25
     return max(round((CONTINUING_STEPS if continuing else usual) * (settings.effort or 1)), 40)

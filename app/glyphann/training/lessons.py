@@ -23,6 +23,7 @@ STRANGER_SHARE = 0.1  # of each batch
 FIELD = 4.0  # pixels: the radius around its own spot that a hidden neuron is drawn to look at
 # The last training distorts less and less, so that it ends on samples that look real.
 EASING = (1.1, 0.85, 0.6)
+ECHO = 16  # batches between the two looks at one
 FANN_ROWS = 64  # for each step that our own trainer would take, since FANN's are slower
 FANN_EPOCH = 3  # batches
 FANN_RATES = {"incremental": 0.1, "rprop": 0.7, "quickprop": 3.0}
@@ -75,9 +76,15 @@ def give(
         np.log(len(lesson.classes) / lesson.count), np.log([10, 100, 1000]), [0.35, 0.12, 0.03]
     )
     schedule = Schedule(steps, rate, extra_decay=np.float32(locality) * _remoteness(hidden), margin=MARGIN)
-    stages = [lesson.eased(factor) for factor in EASING] if start else [lesson]
-    batches = chain.from_iterable(islice(stage.batches(rng), steps // len(stages) + 1) for stage in stages)
+    stages = (islice(lesson.eased(factor).batches(rng), steps // len(EASING) + 1) for factor in EASING)
+    batches = chain.from_iterable(stages) if start else _twice(lesson.batches(rng))
     return without_stranger(fit(weights, batches, schedule, progress)).network()
+
+
+def _twice(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Distorting a batch costs nearly as much as learning it, and a young network gains from a second look."""
+    while True:
+        yield from list(islice(batches, ECHO)) * 2
 
 
 def with_stranger(weights: Relu) -> Relu:
