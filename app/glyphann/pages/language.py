@@ -13,6 +13,7 @@ import numpy as np
 from glyphann.pages.vocabulary import APOSTROPHE, ORDER, Vocabulary, fold
 
 BACK_OFF = 12.0  # a context seen this often counts as much as the shorter one
+LEAST_CHANCE = 0.002  # of any letter: names and new letters must not lose to a word that looks like them
 REMEMBERED = 50_000  # costs kept for reuse
 BREAK = 1.5  # the cost of a word being broken at the end of a line
 ELIDED = 7.0  # the cost of a whole word after an apostrophe, as in O'Brien or l'homme
@@ -120,7 +121,7 @@ class Language:
             return 0.0
         # No word is so long, and a row of noise must not exhaust the stack.
         before = self._spelled(padded[:-1]) if len(padded) < 40 else 3.0 * len(padded)
-        return before - math.log(self._chance(padded[-ORDER:]))
+        return before - math.log(max(self._chance(padded[-ORDER:]), LEAST_CHANCE))
 
     def _mix(self, gram: str) -> float:
         """The probability of the last character after the others."""

@@ -14,7 +14,7 @@ from glyphann.network.layers import Relu
 from glyphann.network.model import Model, Origin, plain
 from glyphann.pages.details import GEOMETRY, Bank, Details, open_model
 from glyphann.pages.drawing import SIDE
-from glyphann.pages.lattice import JUNK
+from glyphann.pages.lattice import JUNK, run
 from glyphann.pages.lessons import Lessons, proof_lessons
 from glyphann.pages.specimens import NOT_A_GLYPH, SPECK, Specimen, face_of
 from glyphann.pages.typeset import Compositor
@@ -32,7 +32,8 @@ PRACTICE_LINES = 450
 SCAN_WEAR = 0.5
 EVENNESS = 0.6  # a label is set in proportion to this power of its count, so rare ones get practice
 TEMPERS = (0.5, 0.65, 0.8)  # shares of the way from a parent's weights to the trained ones
-TOLERATED = (0.06, 1.3)  # the rise in cost that this may bring: for all lessons, and for any one class
+LOSS = 0.06  # the rise in the lessons' cost that this may bring
+CLASS_LOSS = (1.3, 0.05)  # and in that of one class: the parent's, or a new one that no word list helps
 MASTERED = 0.03  # the cost below which a lesson has little left to teach
 BANK_LESSONS = 2_000
 
@@ -46,6 +47,7 @@ class Pupil:
     vocabulary: Vocabulary
     rehearsal: Lessons  # the parent's bank
     parent: str | None
+    new: int = 0  # how many of the last labels the parent lacks
 
     @classmethod
     def of(
@@ -66,7 +68,12 @@ class Pupil:
         bias = np.append(old.output_bias, old.output_bias.mean().repeat(new))
         bank = Lessons(details.bank.inputs(), details.bank.classes.astype(np.intp))
         return cls(
-            every, Relu(old.hidden, old.hidden_bias, output, bias), details.vocabulary, bank, parent.version
+            every,
+            Relu(old.hidden, old.hidden_bias, output, bias),
+            details.vocabulary,
+            bank,
+            parent.version,
+            new,
         )
 
     def keeping(self, labels: Sequence[str]) -> "Pupil":
@@ -105,8 +112,10 @@ class Pupil:
                 classes = np.concatenate([source.classes[rows] for source, rows in picks])
                 yield inputs * np.float32(1 / 255), targets(classes, len(self.labels), SMOOTHING)
 
-        learned = fit(self.weights, batches(), schedule, progress)
-        return _tempered(self.weights, learned, lessons) if self.parent else learned
+        if not self.parent:
+            return fit(self.weights, batches(), schedule, progress)
+        start = _imprinted(self.weights, lessons, self.new)
+        return _tempered(start, fit(start, batches(), schedule, progress), lessons, self.new)
 
     def model(
         self,
@@ -126,16 +135,29 @@ class Pupil:
         return Model(weights.network(), "pages", self.labels, origin, plain(details))
 
 
-def _tempered(old: Relu, new: Relu, lessons: Lessons) -> Relu:
+def _imprinted(weights: Relu, lessons: Lessons, new: int) -> Relu:
+    """Each new output starts as the one that its glyphs are mistaken for, so only the difference is to learn."""
+    output, bias = weights.output.copy(), weights.output_bias.copy()
+    for number in range(len(bias) - new, len(bias)):
+        inputs = lessons.inputs[lessons.classes == number][:200]
+        if len(inputs):
+            logits, _ = run(weights, inputs * np.float32(1 / 255))
+            rival = logits[:, 1 : len(bias) - new].mean(axis=0).argmax() + 1
+            output[:, number], bias[number] = output[:, rival], bias[rival]
+    return replace(weights, output=output, output_bias=bias)
+
+
+def _tempered(old: Relu, new: Relu, lessons: Lessons, added: int) -> Relu:
     """The weights nearest to the old that still know the lessons. They read what was not taught better."""
     sample = lessons.taken(np.s_[:: len(lessons) // 10_000 + 1])
     counts, least = np.bincount(sample.classes).clip(1), sample.costs(new)
+    tolerated = np.where(np.arange(len(counts)) < len(new.output_bias) - added, *CLASS_LOSS)
     for share in TEMPERS:
         blend = Relu(
             *(a + share * (b - a) for a, b in zip(vars(old).values(), vars(new).values(), strict=True))
         )
         lost = sample.costs(blend) - least
-        if lost.mean() < TOLERATED[0] and (np.bincount(sample.classes, lost) / counts).max() < TOLERATED[1]:
+        if lost.mean() < LOSS and (np.bincount(sample.classes, lost) / counts < tolerated).all():
             return blend
     return new
 

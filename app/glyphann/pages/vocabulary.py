@@ -18,7 +18,7 @@ WORD = re.compile(r"(?:(?<=[^\W\d_])')?(?:[^\W\d_]|[\u0300-\u036f])+")
 STEPS_PER_NAT = 8  # in which a word's cost is stored
 LEAST_UNLISTED = 0.03  # the share of words that even a long list lacks
 OWN_SHARE = 0.3  # of a taught model's word probabilities, that comes from its transcripts
-OWN_WEIGHT = 4  # a word of the transcripts counts as so many of the starter's, in the 4-grams
+OWN_WEIGHT = 20  # a word of the transcripts counts as so many of the starter's, in the 4-grams
 # Old letters count as the ones that replaced them.
 _FOLDED = str.maketrans("’ʼſѣѳё", "''sефе")
 
@@ -60,11 +60,13 @@ class Vocabulary:
     def with_text(self, text: str) -> "Vocabulary":
         """With the words of some transcripts too."""
         counts = Counter(WORD.findall(fold(text)))
-        shares = dict(zip(self.words.split(), ((1 - OWN_SHARE) * self.shares()).tolist(), strict=True))
+        listed = dict(zip(self.words.split(), self.shares().tolist(), strict=True))
+        new = [count for word, count in counts.items() if word not in listed]
+        # A list of another language matches a few short words by chance, and deserves little trust.
+        trust = (1 - OWN_SHARE) * (1 - sum(new) / (counts.total() + 10)) ** 2
+        shares = {word: trust * share for word, share in listed.items()}
         # Had a new word that came once been on another page, it would have been unlisted.
-        unlisted = (
-            sum(count == 1 and word not in shares for word, count in counts.items()) + self.unlisted
-        ) / (counts.total() + 1)
+        unlisted = (new.count(1) + self.unlisted) / (counts.total() + 1)
         total = counts.total() + 1000  # in a short text, a word is not as common as it seems
         for word, count in counts.items():
             shares[word] = shares.get(word, 0) + OWN_SHARE * count / total
