@@ -84,7 +84,7 @@ def of_two_tones(pixels: Pixels) -> Ink | None:
 def between_bars(pixels: Pixels) -> tuple[slice, slice] | None:
     """The part between two plain bars, as where a photo was padded to a square or shown on a screen."""
     for turned, lines in enumerate((pixels, pixels.swapaxes(0, 1))):
-        if np.ptp(lines[[0, -1]], axis=(0, 1)).max() > FAINTEST:
+        if np.abs(lines[[0, -1], ::8] - lines[0, 0].astype(np.int16)).max() > FAINTEST:
             continue
         apart = np.atleast_3d(cv2.absdiff(lines, np.full_like(lines, lines[0, 0]))).max(axis=2) > 4 * FAINTEST
         across = np.flatnonzero(apart.any(axis=1))[SEAM:-SEAM]

@@ -40,8 +40,9 @@ def _ink_is_light(grey: Pixels) -> bool:
     """Strokes of any width stand out from a local median at some scale. The edge of a shadow does not."""
     light = dark = 0.0
     # Where most of the picture is nearly its lightest, there is little room for lighter ink.
-    odds = DARK_INK_ODDS * (8 if quantile(grey, 0.6) > 0.75 * int(grey.max()) else 1)
-    if min(grey.shape) > 3 * COARSE:  # a pen's stroke still shows at half of that size
+    bright = quantile(grey, 0.6) > 0.75 * cv2.minMaxLoc(grey)[1]
+    odds = DARK_INK_ODDS * (8 if bright else 1)
+    while min(grey.shape) > (1.5 if bright else 3) * COARSE:  # a pen's stroke still shows at half of that
         grey = _halved(grey)
     while min(grey.shape) >= 12:
         median = cv2.medianBlur(grey, 5)

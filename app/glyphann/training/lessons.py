@@ -82,7 +82,7 @@ def give(
 
 
 def _twice(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Distorting a batch costs nearly as much as learning it, and a young network gains from a second look."""
+    """Distorting a batch costs nearly as much as learning it, and a young network gains from a repeat."""
     while True:
         yield from list(islice(batches, ECHO)) * 2
 
