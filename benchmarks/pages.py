@@ -1,7 +1,7 @@
 """The page reader's figures, beside Tesseract's.
 
 Needs Debian's tesseract-ocr, tesseract-ocr-rus, tesseract-ocr-ukr and fonts-paratype.
-The parts are books, worn, cyrillic, speed and scale. All of them take about eight minutes.
+The parts are books, worn, cyrillic, speed and scale. All of them take about six minutes.
 """
 
 import os
@@ -38,9 +38,9 @@ def ours(model):
 
 @cache
 def teach(book, *options):
-    """The model's name, and the seconds that it took."""
+    """The model's name, and the seconds of CPU that it took."""
     name = book.name + "".join(options)
-    return name, glyphann("train", "--pages", book / "teach", "--model", name, *options).seconds
+    return name, glyphann("train", "--pages", book / "teach", "--model", name, *options).cpu_seconds
 
 
 def pages_of(folder):
@@ -65,7 +65,7 @@ def books(data, home):
     row("Books a-j, untaught", [(book / "test", ours("print")) for book in found])
     for title, options in ("taught", ()), ("taught with no starter", ("--fresh",)):
         row(f"Books a-j, {title}", [(book / "test", ours(teach(book, *options)[0])) for book in found])
-        print(f"  the slowest teaching took {max(teach(book, *options)[1] for book in found):.1f} s")
+        print(f"  the slowest teaching took {max(teach(book, *options)[1] for book in found):.1f} s of CPU")
 
 
 def worn_books(data, home):

@@ -184,5 +184,12 @@ def test_a_cyrillic_line_with_few_tall_letters_is_not_taken_for_capitals():
     )
 
 
+def test_a_heading_in_small_capitals_is_read_as_capitals(reader):
+    body, text = printed_page(7, lines=5, font=SERIF)
+    page = ImageOps.expand(body, (0, 80, 0, 0), 255)
+    page.paste(draw_lines(["THE BOY AND THE HORSES"], font=SERIF, size=29, margin=10), (350, 30))
+    assert reader.read(page).text.split() == f"THE BOY AND THE HORSES {text}".split()
+
+
 def test_two_single_quotes_are_one_double(reader):
     assert reader.read(draw_lines(["he said ‘‘good morning’’ to her"], font=MONO)).text.count("“") == 1

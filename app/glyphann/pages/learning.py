@@ -136,7 +136,7 @@ class Pupil:
 
 
 def _imprinted(weights: Relu, lessons: Lessons, new: int) -> Relu:
-    """Each new output starts as the one that its glyphs are mistaken for, so only the difference is to learn."""
+    """Each new output starts as the one that its glyphs are mistaken for, leaving the difference to learn."""
     output, bias = weights.output.copy(), weights.output_bias.copy()
     for number in range(len(bias) - new, len(bias)):
         inputs = lessons.inputs[lessons.classes == number][:200]

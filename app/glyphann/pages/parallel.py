@@ -1,5 +1,6 @@
 """Reading a long run of pages on every core, in order, with only a few in hand at a time."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -23,6 +24,7 @@ def read_all(
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, MOST_WORKERS, len(sources) // PAGES_PER_WORKER)
     reader = Reader(model, name)
+    gc.freeze()  # going through the libraries and the word list for garbage would cost half a page
     if workers < 2:
         yield from (reader.read_source(source, threshold=threshold) for source in sources)
         return

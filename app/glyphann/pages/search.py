@@ -18,7 +18,7 @@ from glyphann.pages.spacing import space_odds
 # Costs are negative natural logarithms of probabilities.
 GLYPH_CREDIT = 1.8  # offsets the language's cost of a character, which would favour reading fewer
 LIKELY_WORD = 5.0  # few words cost less, so the language can gain only what a reading costs beyond this
-MARGINS = (1.5, 10.0)  # the least and the most by which a choice may be dearer than the first reading
+MARGINS = (1.5, 9.0)  # the least and the most by which a choice may be dearer than the first reading
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -17,6 +17,7 @@ DOUBTFUL = 0.93  # less sure glyphs are one in a hundred on worn pages, and hold
 # Older printers set a thin space within these, which nobody types.
 CLOSING = re.compile(r"[,;:!?”)\]]+[.,’]*|\.[”’)]+")
 OPENING = re.compile(r"[“‘„(\[]+")
+RISING_OR_HANGING = frozenset("bdfhklgpqyбруф")  # where these are short, they are small capitals
 DOUBLED = {"‘": "“", "’": "”", "'": '"'}
 # Lengths are in x-heights.
 INDENT = 1.2
@@ -37,7 +38,7 @@ class ReadLine:
 
 def compose(layout: Layout, read: Sequence[ReadLine], file: str, number: int) -> Page:
     page = layout.page
-    read = [_with_double_quotes(line) for line in _whole_lines(read)]
+    read = [_with_double_quotes(_in_capitals(line)) for line in _whole_lines(read)]
     lines = []
     if read:
         boxes = page.to_original(np.concatenate([line.boxes for line in read]))
@@ -107,6 +108,15 @@ def _whole_lines(read: Sequence[ReadLine]) -> list[ReadLine]:
             )
         lines.append(line)
     return lines
+
+
+def _in_capitals(line: ReadLine) -> ReadLine:
+    """Small capitals with no large ones among them stand for capitals, as in a running head."""
+    tall = line.boxes[:, 3] - line.boxes[:, 1] > 1.25 * line.line.x_height
+    telling = [label in RISING_OR_HANGING for label in line.labels]
+    if sum(telling) < 2 or (tall & [label.isalpha() for label in line.labels]).any():
+        return line
+    return replace(line, labels=[label.upper() for label in line.labels])
 
 
 def _with_double_quotes(line: ReadLine) -> ReadLine:
