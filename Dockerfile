@@ -7,7 +7,7 @@ RUN PIP_NO_CACHE_DIR=1 scripts/install \
     && apt-mark manual python3 libfann2 \
     && apt-get purge -qq --auto-remove g++ swig python3-dev libfann-dev \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --system --uid 10001 --home-dir /data glyphann \
+    && useradd --uid 10001 --home-dir /data glyphann \
     && install -d -o glyphann /data
 
 ENV PATH=/opt/glyphann/.venv/bin:$PATH GLYPHANN_HOME=/data MPLCONFIGDIR=/tmp/matplotlib

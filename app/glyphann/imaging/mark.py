@@ -93,9 +93,7 @@ def _between_bars(pixels: Pixels) -> Mark | None:
 def _grainless(pixels: Pixels) -> bool:
     """Whether a picture could be cropped into its mark: a small one, or one with no camera's noise."""
     rows = pixels[:: len(pixels) // 16 + 1]
-    return (
-        max(pixels.shape) <= 3 * SCENE or int(np.count_nonzero(rows[:, 1:] != rows[:, :-1])) < rows.size / 4
-    )
+    return max(pixels.shape) <= 3 * SCENE or int(np.count_nonzero(np.diff(rows, axis=1))) < rows.size / 4
 
 
 def could_be_sheet(blot: Mark, pixels: Pixels) -> bool:

@@ -8,7 +8,9 @@ from glyphann.recognizer.details import Calibration
 
 TEMPERATURES = np.geomspace(0.04, 4, 81)
 DOUBTED = 0.02  # the share of a model's own kind of picture that may be called unfamiliar
-CAUTION = 20.0  # over the root of the number of samples, the threshold is lowered: a few show little variety
+# A few samples show little of a class's variety, so the threshold is lowered by these,
+# over the root of the number of all samples, and of those in a class.
+CAUTION, CLASS_CAUTION = 15.0, 4.0
 FEWEST = 4  # held-out samples that say anything
 
 
@@ -26,5 +28,6 @@ def calibrate(outputs: Floats, familiarities: Floats, classes: Ints) -> Calibrat
         wanted = np.where(right, 1 - doubt, doubt)
         losses.append(-(wanted * np.log(confidence) + (1 - wanted) * np.log(1 - confidence)).mean())
     recognised = familiarities[right] if right.sum() >= FEWEST else familiarities
-    least = np.quantile(recognised, DOUBTED) - CAUTION / np.sqrt(len(classes))
+    caution = (CAUTION + CLASS_CAUTION * np.sqrt(outputs.shape[1])) / np.sqrt(len(classes))
+    least = np.quantile(recognised, DOUBTED) - caution
     return Calibration(round(float(TEMPERATURES[np.argmin(losses)]), 4), round(float(least), 3))

@@ -1,5 +1,6 @@
 """Teaching a trained network a few more pictures without wearing down what it knows."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,9 +17,11 @@ from glyphann.training.fit import Batch, Schedule, fit, random_weights, targets
 from glyphann.training.lessons import HIDDEN, RATE, Lesson, with_stranger, without_stranger
 
 GENTLE_RATE = 0.002
-OWN_ROWS = 8  # of each batch, for each taught class, up to half the batch
+# Rows of each batch, up to half of it. A few odd samples that filled more would move the parent's borders.
+NEW_CLASS_ROWS = 8.0  # times the root of a new class's samples
+SAMPLES_A_ROW = 10  # of classes that the parent knows
 INSISTING_STEPS = 60
-INSISTING_ROUNDS = 6
+INSISTING_ROUNDS = 8
 
 
 def continued(
@@ -45,8 +48,8 @@ def continued(
         weights, schedule = random_weights(INPUTS, HIDDEN, lesson.count + 1, rng), Schedule(2 * steps, RATE)
     rehearsal = _rehearsal(parent, details, lesson, rng)
     own = replace(lesson, strangers=lesson.strangers[:0]).batches(rng)
-    _, sizes = np.unique(lesson.classes, return_counts=True)
-    rows = min(OWN_ROWS * int(np.sqrt(sizes).sum()), BATCH // 2)
+    known, new = np.split(np.bincount(lesson.classes, minlength=lesson.count), [parent.sizes[-1]])
+    rows = min(math.ceil(known.sum() / SAMPLES_A_ROW + NEW_CLASS_ROWS * np.sqrt(new).sum()), BATCH // 2)
     batches = (_mixed(next(own), rows, batch) for batch in rehearsal)
     return without_stranger(fit(weights, batches, schedule, progress)).network()
 
@@ -69,7 +72,7 @@ def insisting(
         unlearned = np.flatnonzero(own - outputs.max(axis=1) < CLEAR_LEAD)
         if not len(unlearned):
             break
-        rows = np.resize(unlearned, min(len(unlearned) * 2**turn, BATCH // 2))
+        rows = np.resize(unlearned, min(len(unlearned) * 3**turn, BATCH // 2))
         exact = values[rows], targets(classes[rows], lesson.count + 1, smoothing=0)
         batches = (_mixed(exact, len(rows), batch) for batch in rehearsal)
         weights = Relu.of(network)

@@ -27,9 +27,9 @@ from glyphann.training.settings import Settings
 from glyphann.training.strangers import strangers
 
 # Batches in one training, by the number of samples. More still helps a little; `effort` buys that.
-STEPS = {15: 2500, 200: 6000, 1000: 7000, 8000: 7800, 60_000: 45_000}
+STEPS = {15: 2500, 200: 6000, 1000: 7000, 8000: 9000, 60_000: 45_000}
 FEW_CLASSES = 10  # past this, the steps grow with the fourth root of the number of classes
-CONTINUING_STEPS = 2000
+CONTINUING_STEPS = 1500
 STRANGERS = 2000
 TOO_NEAR = 0.1  # the share of them that is left out
 
