@@ -26,7 +26,10 @@ def upload(data, name="image.png"):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
+    button = page.get_by_role("button", name=name, exact=True).last
+    button.wait_for()
+    page.wait_for_load_state()  # a new page shows its buttons before its script has run
+    button.click()
 
 
 def follow(page, name):

@@ -4,7 +4,6 @@ import base64
 import io
 from collections.abc import Mapping
 
-import jinja2
 import numpy as np
 from PIL import Image
 
@@ -12,24 +11,18 @@ from glyphann import shipped
 from glyphann.arrays import Floats
 from glyphann.lab import experiments, logistic
 from glyphann.lab.findings import fewest_hidden, findings
+from glyphann.markup import TEMPLATES
 from glyphann.network.libfann import ENGINE
 
 STYLES = ("lib/base.css", "lib/parts.css", "lab/report.css")
 
 
 def report(results: experiments.Results, charts: Mapping[str, bytes]) -> bytes:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(shipped.static()),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     alphabet = results.plan.alphabet
     distances = alphabet.distances()
     firsts, seconds = np.triu_indices(len(alphabet), 1)
     closest = distances[firsts, seconds].argmin()
-    html = templates.get_template("lab/report.html").render(
+    html = TEMPLATES.get_template("lab/report.html").render(
         results=results,
         plan=results.plan,
         findings=findings(results),

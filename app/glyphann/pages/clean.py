@@ -38,9 +38,6 @@ class CleanPage:
         moved = _moved(boxes, cv2.invertAffineTransform(self.transform))
         return moved.clip(0, [self.width, self.height] * 2)
 
-    def from_original(self, boxes: Ints) -> Ints:
-        return _moved(boxes, self.transform)
-
 
 def clean_page(grey: Pixels, threshold: int | None = None) -> CleanPage:
     """The ink of a page of either polarity. The threshold, 1 to 254, is chosen unless it is given."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import jinja2
 from fastapi import APIRouter, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
@@ -11,6 +10,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from glyphann import shipped
+from glyphann.markup import TEMPLATES
 from glyphann.web.service import service_of
 
 
@@ -38,13 +38,6 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(shipped.static()),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def render(request: Request, template: str, **values: Any) -> HTMLResponse:
