@@ -14,11 +14,12 @@ DRAWINGS = {"base": "hds-test", "digits": "photodigits-test", "letters": "latin-
 
 
 def drawings(archive, count, rng):
-    """As ink on 0, with the faint strokes of a photo made solid, so that each scene redraws them all."""
+    """As ink on 0. Each is traced with a plain pen, so that all the scenes show the same strokes."""
     pairs = labelled(archive)
     marks = (find_mark(read_picture(pairs[i][1].read()).pixels) for i in rng.permutation(len(pairs))[:count])
     inks = (cv2.resize(mark.ink, None, fx=3, fy=3) for mark in marks if mark)
-    return [cv2.divide(ink, cv2.dilate(ink, np.ones((13, 13))).clip(40), scale=255) for ink in inks]
+    solid = (cv2.divide(ink, cv2.dilate(ink, np.ones((13, 13))).clip(40), scale=255) for ink in inks)
+    return [scenes.redrawn(ink, 200, 9) for ink in solid]
 
 
 def main():

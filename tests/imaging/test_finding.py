@@ -139,3 +139,25 @@ def test_a_sheet_is_cut_into_its_marks_in_reading_order(lit):
         paper = (paper * light + rng.normal(0, 2, paper.shape)).clip(0, 255).astype(np.uint8)
     centres = [((y + h / 2) // 280, (x + w / 2) // 280) for x, y, w, h in find_marks(paper)]
     assert centres == [divmod(place, 5) for place in range(20)]
+
+
+def pencilled(paper):
+    ink = np.zeros(paper.shape, np.uint8)
+    ink[300:460, 420:580] = inked(written("S", np.random.default_rng(0)), 160, 3)
+    grain = np.random.default_rng(0).normal(0, 3, paper.shape)
+    return (paper * (1 - ink / 300) + grain).clip(0, 255).astype(np.uint8), cv2.boundingRect(ink)
+
+
+def test_a_fine_stroke_is_found_on_a_sheet_with_a_dark_table_all_round():
+    paper = np.full((750, 1000), 40.0)
+    paper[70:680, 90:910] = np.linspace(190, 235, 820)
+    photo, box = pencilled(paper)
+    assert look(photo).box == pytest.approx(box, abs=5)
+
+
+def test_a_mark_is_found_on_finely_squared_paper():
+    paper = np.full((750, 1000), 225.0)
+    for offset in (0, 1):
+        paper[offset::30] = paper[:, offset::30] = 160
+    photo, box = pencilled(paper)
+    assert look(photo).box == pytest.approx(box, abs=8)

@@ -40,13 +40,15 @@ def _ink_is_light(grey: Pixels) -> bool:
     """Strokes of any width stand out from a local median at some scale. The edge of a shadow does not."""
     light = dark = 0.0
     # Where most of the picture is nearly its lightest, there is little room for lighter ink.
-    bright = quantile(grey, 0.6) > 0.75 * cv2.minMaxLoc(grey)[1]
+    usual = quantile(grey, 0.6)
+    bright = usual > 0.75 * cv2.minMaxLoc(grey)[1]
     odds = DARK_INK_ODDS * (8 if bright else 1)
     while min(grey.shape) > (1.5 if bright else 3) * COARSE:  # a pen's stroke still shows at half of that
         grey = _halved(grey)
     while min(grey.shape) >= 12:
         median = cv2.medianBlur(grey, 5)
-        light += cv2.norm(_above(cv2.subtract(grey, median), FAINTEST), cv2.NORM_L2SQR)
+        # The corner of a sheet stands out from the table, but is no lighter than the sheet.
+        light += cv2.norm(_above(cv2.subtract(grey, median.clip(usual)), FAINTEST), cv2.NORM_L2SQR)
         dark += cv2.norm(_above(cv2.subtract(median, grey), FAINTEST), cv2.NORM_L2SQR)
         grey = _halved(grey)
     return light > odds * dark

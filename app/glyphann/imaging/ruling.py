@@ -10,10 +10,12 @@ from glyphann.arrays import Floats, Pixels
 from glyphann.imaging.ink import FAINTEST, quantile
 
 SMALLEST = 48  # pixels; a smaller picture shows no ruling
-PARALLEL = 5  # this many lines in one direction are ruling, even if they are as dark as the mark
+ROOMY = 240  # pixels; in a smaller one, many broken lines run through a mark's strokes by chance
+ACROSS = 0.9  # a line that is inked this share of the way crosses the sheet
+PARALLEL = 5  # this many such lines in one direction are ruling, even if they are as dark as the mark
 MANY = 8  # and this many are ruling even where they fade out
 FAINTER = 0.6  # a line is not part of the mark if it is weaker than this share of it
-CANDIDATES = 250  # the likeliest lines; squared paper has under 100
+CANDIDATES = 400  # the likeliest lines; squared paper has under 100, but each is found several times
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +38,18 @@ def without_ruling(amount: Pixels, sheet: Pixels) -> tuple[Pixels, float]:
     if not lines:
         return amount, 0
     angles = [line.angle for line in lines]
-    parallels = (np.abs(np.sin(np.subtract.outer(angles, angles))) < 0.15).sum(axis=1)
+    alike = np.abs(np.sin(np.subtract.outer(angles, angles))) < 0.15
+    parallels, across = alike.sum(axis=1), np.array([line.coverage > ACROSS for line in lines])
+    roomy = min(amount.shape) >= ROOMY
+    plainly_ruled = (alike & across).sum(axis=1).max() >= PARALLEL or (roomy and parallels.max() >= MANY)
     usual = float(np.median([line.strength for line in lines]))
 
     def is_ruling(line: _Line, parallel: int) -> bool:
+        if line.strength >= FAINTER * peak and not plainly_ruled:
+            return False
         # A line that stops short of the rim may be the side of a drawn square, or mere chance.
-        if line.coverage > 0.9:
-            return line.strength < FAINTER * peak or parallels.max() >= PARALLEL
+        if line.coverage > ACROSS:
+            return True
         if parallel >= MANY:
             return line.strength < 1.4 * usual
         return line.strength < FAINTER * peak / 2 or (
@@ -77,8 +84,10 @@ def _lines(half: Pixels, sheet: Pixels, level: int) -> list[_Line]:
     samples = cv2.remap(cv2.dilate(half, np.ones((3, 3), np.uint8)), x, y, cv2.INTER_NEAREST)
     inked = inside & (samples > level)
     coverage = inked.sum(axis=1) / np.maximum(inside.sum(axis=1), 1)
-    claimed, lines = np.zeros_like(half), []
+    # Lines across and lines down are kept apart: in a fine grid, either kind covers most of the other.
+    claims, lines = np.zeros((2, *half.shape), np.uint8), []
     for number in np.flatnonzero(coverage > 0.5):
+        claimed = claims[int(sin[number, 0] > 0.707)]
         xs, ys = x[number, inside[number]], y[number, inside[number]]
         if np.count_nonzero(claimed[ys.astype(int), xs.astype(int)]) > 0.6 * len(xs):
             continue
