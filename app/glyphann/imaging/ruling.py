@@ -12,7 +12,7 @@ from glyphann.imaging.ink import FAINTEST, quantile
 SMALLEST = 48  # pixels; a smaller picture shows no ruling
 ROOMY = 240  # pixels; in a smaller one, many broken lines run through a mark's strokes by chance
 ACROSS = 0.9  # a line that is inked this share of the way crosses the sheet
-PARALLEL = 5  # this many such lines in one direction are ruling, even if they are as dark as the mark
+PARALLEL = 5  # this many lines in one direction are ruling, even if they are as dark as the mark
 MANY = 8  # and this many are ruling even where they fade out
 FAINTER = 0.6  # a line is not part of the mark if it is weaker than this share of it
 CANDIDATES = 400  # the likeliest lines; squared paper has under 100, but each is found several times
@@ -40,8 +40,7 @@ def without_ruling(amount: Pixels, sheet: Pixels) -> tuple[Pixels, float]:
     angles = [line.angle for line in lines]
     alike = np.abs(np.sin(np.subtract.outer(angles, angles))) < 0.15
     parallels, across = alike.sum(axis=1), np.array([line.coverage > ACROSS for line in lines])
-    roomy = min(amount.shape) >= ROOMY
-    plainly_ruled = (alike & across).sum(axis=1).max() >= PARALLEL or (roomy and parallels.max() >= MANY)
+    plainly_ruled = (alike & (across | (min(amount.shape) >= ROOMY))).sum(axis=1).max() >= PARALLEL
     usual = float(np.median([line.strength for line in lines]))
 
     def is_ruling(line: _Line, parallel: int) -> bool:
