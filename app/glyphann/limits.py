@@ -10,6 +10,7 @@ BATCH_ITEMS = 10_000
 # Archives and collections
 UPLOAD_BYTES = 1024 * MB  # a zip, PDF or set of files sent to an admin route
 ZIP_ENTRIES = 200_000
+ZIP_LISTING_BYTES = 60 * MB  # about 300 for each entry allowed
 ZIP_UNPACKED_BYTES = 4096 * MB
 SHEET_MARKS = 500  # marks cut from one photo of a sheet
 

@@ -5,15 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from desk_pages import BOOK, Client, book_pages, saved
-from serving import PATIENCE, Server, browser_page, chromium, eventually
+from serving import PATIENCE, Server, browser_page, eventually
 
 expect.set_options(timeout=PATIENCE * 1000 / 2)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -8,15 +8,9 @@ from glyphann.lab.alphabet_file import read_alphabet
 from glyphann.lab.scoring import reliability
 from glyphann.lab.series import Templates, Trained
 from glyphann.network.ann import parse_ann
-from serving import PATIENCE, browser_page, chromium
+from serving import PATIENCE, browser_page
 
 expect.set_options(timeout=PATIENCE * 1000 / 2)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

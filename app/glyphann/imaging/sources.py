@@ -18,7 +18,6 @@ from glyphann.labels import LITTER, clean_label, label_of
 
 PICTURE_ENDINGS = tuple(".png .jpg .jpeg .jfif .gif .bmp .webp .tif .tiff .heic .heif .avif".split())  # noqa: SIM905
 ENTRY_COUNT, DIRECTORY_SIZE = 4, 5  # places in a zip's last record
-LISTING_BYTES = 60 * limits.MB  # 300 for each entry allowed
 UTF8_NAME = 0x800  # the zip flag that says so
 
 
@@ -50,7 +49,7 @@ def zip_entries(source: Path | bytes | BinaryIO) -> list[Entry]:
         # The zip's last record, which no public call reads alone, tells before the listing fills the memory.
         with file.open("rb") if isinstance(file, Path) else nullcontext(file) as opened:
             end = zipfile._EndRecData(opened)  # type: ignore[attr-defined]
-        if end and (end[ENTRY_COUNT] > limits.ZIP_ENTRIES or end[DIRECTORY_SIZE] > LISTING_BYTES):
+        if end and (end[ENTRY_COUNT] > limits.ZIP_ENTRIES or end[DIRECTORY_SIZE] > limits.ZIP_LISTING_BYTES):
             raise _too_many_entries()
         archive = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
